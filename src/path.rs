@@ -1,0 +1,275 @@
+//! The repository-path type.
+
+use std::borrow::{Borrow, Cow};
+use std::fmt::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// Git names are bytes. One that is not UTF-8 is held as this private-use character plus its
+/// value, so the rest of the program works on `str` and still gets the exact bytes back.
+const RAW_BYTE_BASE: u32 = 0x10_FE00;
+
+/// A `/`-separated path from the repository root, which is the empty path.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct RepoPath(Arc<str>);
+
+impl RepoPath {
+    pub fn root() -> Self {
+        Self::default()
+    }
+
+    /// Wraps a path that is already normal: no `.`, `..` or empty components.
+    pub fn new(path: &str) -> Self {
+        Self(if path == "." { "" } else { path }.into())
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        if let Ok(text) = str::from_utf8(bytes)
+            && (text.is_ascii() || !text.chars().any(|c| raw_byte(c).is_some()))
+        {
+            return Self::new(text);
+        }
+        let raw = |byte: u8| char::from_u32(RAW_BYTE_BASE + u32::from(byte));
+        let mut text = String::new();
+        for chunk in bytes.utf8_chunks() {
+            for c in chunk.valid().chars() {
+                match raw_byte(c) {
+                    Some(_) => text.extend(c.to_string().bytes().filter_map(raw)),
+                    None => text.push(c),
+                }
+            }
+            text.extend(chunk.invalid().iter().copied().filter_map(raw));
+        }
+        Self::new(&text)
+    }
+
+    pub fn to_bytes(&self) -> Cow<'_, [u8]> {
+        to_bytes(&self.0)
+    }
+
+    /// The path on disk below `root`.
+    pub fn under(&self, root: &Path) -> PathBuf {
+        #[cfg(unix)]
+        return root.join(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&self.to_bytes()));
+        #[cfg(not(unix))]
+        return root.join(self.as_str());
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.rsplit_once('/').map_or(&self.0, |(_, name)| name)
+    }
+
+    /// The name without its last extension. A dotfile is all stem.
+    pub fn stem(&self) -> &str {
+        split_extension(self.name()).0
+    }
+
+    /// The last extension as typed, or `""`.
+    pub fn extension(&self) -> &str {
+        split_extension(self.name()).1
+    }
+
+    /// The containing directory, without allocating. The root is its own.
+    pub fn dir_str(&self) -> &str {
+        self.0.rsplit_once('/').map_or("", |(dir, _)| dir)
+    }
+
+    /// The containing directory. The root is its own.
+    pub fn dir(&self) -> Self {
+        Self::new(self.dir_str())
+    }
+
+    pub fn parent(&self) -> Option<Self> {
+        (!self.is_root()).then(|| self.dir())
+    }
+
+    /// This path, then each directory above it, the root last.
+    pub fn ancestors(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(Some(self.clone()), Self::parent)
+    }
+
+    pub fn components(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.0.split('/').filter(|part| !part.is_empty())
+    }
+
+    pub fn depth(&self) -> usize {
+        self.components().count()
+    }
+
+    /// Appends a normal relative path. See [`Self::resolve`] for one that someone typed.
+    pub fn join(&self, tail: &str) -> Self {
+        match (self.is_root(), tail.is_empty()) {
+            (_, true) => self.clone(),
+            (true, _) => Self::new(tail),
+            _ => Self::new(&format!("{}/{tail}", self.0)),
+        }
+    }
+
+    /// Follows `.` and `..` from this directory. `None` if that leaves the repository.
+    pub fn resolve(&self, relative: &str) -> Option<Self> {
+        let mut parts: Vec<&str> = self.components().collect();
+        for part in relative.split('/') {
+            match part {
+                "" | "." => {}
+                ".." => drop(parts.pop()?),
+                _ => parts.push(part),
+            }
+        }
+        Some(Self::new(&parts.join("/")))
+    }
+
+    /// What is left below `dir`; `""` for `dir` itself.
+    pub fn relative_to(&self, dir: &Self) -> Option<&str> {
+        if dir.is_root() {
+            return Some(&self.0);
+        }
+        match self.0.strip_prefix(dir.as_str())? {
+            "" => Some(""),
+            rest => rest.strip_prefix('/'),
+        }
+    }
+
+    /// Whether this is `dir` or lies below it.
+    pub fn is_within(&self, dir: &Self) -> bool {
+        self.relative_to(dir).is_some()
+    }
+}
+
+/// One safe line: `.` for the root, and [`quote`] otherwise.
+impl fmt::Display for RepoPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&quote(if self.is_root() { "." } else { &self.0 }))
+    }
+}
+
+impl Borrow<str> for RepoPath {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for RepoPath {
+    fn from(path: String) -> Self {
+        Self::new(&path)
+    }
+}
+
+impl From<RepoPath> for String {
+    fn from(path: RepoPath) -> Self {
+        if path.is_root() { "." } else { path.as_str() }.to_owned()
+    }
+}
+
+/// A name or path as it is, or in git's C-style quotes if it could break a line, drive a
+/// terminal or open an HTML tag.
+pub fn quote(name: &str) -> Cow<'_, str> {
+    let awkward = |c: char| {
+        c.is_control() || matches!(c, '"' | '\\' | '<' | '\u{2028}' | '\u{2029}') || raw_byte(c).is_some()
+    };
+    if !name.contains(awkward) && name.trim() == name {
+        return name.into();
+    }
+    let mut quoted = String::from('"');
+    for c in name.chars() {
+        match c {
+            '"' | '\\' => quoted.extend(['\\', c]),
+            '\n' => quoted.push_str("\\n"),
+            '\t' => quoted.push_str("\\t"),
+            c if awkward(c) => {
+                for byte in to_bytes(&c.to_string()).iter() {
+                    let _ = write!(quoted, "\\{byte:03o}");
+                }
+            }
+            c => quoted.push(c),
+        }
+    }
+    quoted.push('"');
+    quoted.into()
+}
+
+/// Undoes [`quote`]. Text that is not quoted is taken as it is.
+pub fn unquote(text: &str) -> RepoPath {
+    let Some(inner) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
+        return RepoPath::new(text);
+    };
+    let mut bytes = Vec::new();
+    let mut rest = inner.bytes();
+    while let Some(byte) = rest.next() {
+        bytes.push(match (byte == b'\\').then(|| rest.next()).flatten() {
+            None => byte,
+            Some(b'n') => b'\n',
+            Some(b't') => b'\t',
+            Some(first @ b'0'..=b'3') => {
+                rest.by_ref().take(2).fold(first & 7, |value, digit| value << 3 | digit & 7)
+            }
+            Some(other) => other,
+        });
+    }
+    RepoPath::from_bytes(&bytes)
+}
+
+fn split_extension(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
+}
+
+fn raw_byte(c: char) -> Option<u8> {
+    u8::try_from(u32::from(c).checked_sub(RAW_BYTE_BASE)?).ok()
+}
+
+fn to_bytes(text: &str) -> Cow<'_, [u8]> {
+    if text.is_ascii() {
+        return text.as_bytes().into();
+    }
+    let mut bytes = Vec::with_capacity(text.len());
+    for c in text.chars() {
+        match raw_byte(c) {
+            Some(byte) => bytes.push(byte),
+            None => bytes.extend(c.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+    }
+    bytes.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn resolve_stays_inside_the_repository() {
+        let dir = RepoPath::new("a/b");
+        assert_eq!(dir.resolve("../c/./d"), Some(RepoPath::new("a/c/d")));
+        assert_eq!(dir.resolve("../../.."), None);
+        assert!(!RepoPath::new("ab/c").is_within(&RepoPath::new("a")));
+    }
+
+    #[test]
+    fn the_private_use_range_survives() {
+        let name = "a\u{10FE41}b".as_bytes();
+        assert_eq!(RepoPath::from_bytes(name).to_bytes(), name);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn any_name_survives_storage_and_quoting(bytes in prop::collection::vec(any::<u8>(), 2..12)) {
+            let path = RepoPath::from_bytes(&bytes);
+            prop_assert_eq!(path.to_bytes().into_owned(), bytes);
+            prop_assert!(!path.to_string().contains(char::is_control));
+            prop_assert_eq!(unquote(&path.to_string()), path);
+        }
+    }
+}
