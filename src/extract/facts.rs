@@ -9,6 +9,13 @@ pub struct Analysis {
     pub detail: Detail,
 }
 
+impl Analysis {
+    /// A file that is listed by name only.
+    pub fn skipped(skip: Skip) -> Self {
+        Self { facts: Facts { skipped: Some(skip), ..Facts::default() }, detail: Detail::default() }
+    }
+}
+
 /// All that a pair may know about a file. An edit inside a function body leaves it equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facts {
@@ -122,7 +129,7 @@ impl SymbolKind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Import {
     pub kind: ImportKind,
     /// As written: `crate::a::B` (one leaf of a use tree), `..pkg.mod`, `./x.js`, `a.b.C`, `x/y.h`.
@@ -134,14 +141,32 @@ pub struct Import {
     pub reexport: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+impl Import {
+    pub fn new(kind: ImportKind, spec: &str) -> Self {
+        Self { kind, spec: spec.to_owned(), names: Vec::new(), reexport: false }
+    }
+
+    pub fn module(spec: &str) -> Self {
+        Self::new(ImportKind::Module, spec)
+    }
+
+    /// Adds one of [`Self::names`].
+    pub fn taking(mut self, name: &str, alias: Option<&str>) -> Self {
+        if !name.is_empty() || alias.is_some() {
+            self.names.push(ImportedName { name: name.to_owned(), alias: alias.map(str::to_owned) });
+        }
+        self
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ImportedName {
     /// Empty when `alias` renames `spec` itself, as in `import a.b as c`.
     pub name: String,
     pub alias: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ImportKind {
     /// A name in the language's module system, or `#include <…>`.
@@ -179,4 +204,15 @@ pub enum Skip {
     TooLarge,
     Minified,
     TooComplex,
+}
+
+impl Skip {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Binary => "it is binary",
+            Self::TooLarge => "it is larger than 2 MiB",
+            Self::Minified => "it is minified",
+            Self::TooComplex => "parsing it passed the work limit",
+        }
+    }
 }

@@ -1,0 +1,207 @@
+//! The table of languages: which paths each one claims, and who reads them.
+
+use super::code::{self, Code};
+use super::{Analysis, documents, script};
+use crate::path::RepoPath;
+
+enum Reader {
+    /// A programming language.
+    Code(Code),
+    /// A document for people.
+    Prose(fn(&str) -> Analysis),
+    /// Any other format.
+    Other(fn(&str) -> Analysis),
+}
+
+struct Row {
+    language: Language,
+    name: &'static str,
+    extensions: &'static [&'static str],
+    reader: Reader,
+}
+
+/// Declares the enum and its table together, so that a variant's number is always its row.
+macro_rules! languages {
+    ($($variant:ident $name:literal $extensions:expr => $reader:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Language { $($variant),* }
+
+        static TABLE: &[Row] = &[
+            $(Row { language: Language::$variant, name: $name, extensions: &$extensions, reader: $reader }),*
+        ];
+    };
+}
+
+languages! {
+    Rust       "rust"        ["rs"]                         => Reader::Code(code::rust::CODE);
+    Python     "python"      ["py", "pyi", "pyw"]           => Reader::Code(code::python::CODE);
+    JavaScript "javascript"  ["js", "mjs", "cjs", "jsx"]    => Reader::Code(code::javascript::JAVASCRIPT);
+    TypeScript "typescript"  ["ts", "mts", "cts"]           => Reader::Code(code::javascript::TYPESCRIPT);
+    Tsx        "tsx"         ["tsx"]                        => Reader::Code(code::javascript::TSX);
+    Go         "go"          ["go"]                         => Reader::Code(code::go::CODE);
+    C          "c"           ["c", "h"]                     => Reader::Code(code::c::C);
+    Cpp        "cpp"         ["cc", "cpp", "cxx", "hh", "hpp", "hxx"] => Reader::Code(code::c::CPP);
+    Java       "java"        ["java"]                       => Reader::Code(code::HEADER_ONLY);
+    CSharp     "csharp"      ["cs"]                         => Reader::Code(code::HEADER_ONLY);
+    Ruby       "ruby"        ["rb", "rake"]                 => Reader::Code(code::HEADER_ONLY);
+    Php        "php"         ["php"]                        => Reader::Code(code::HEADER_ONLY);
+    Kotlin     "kotlin"      ["kt", "kts"]                  => Reader::Code(code::HEADER_ONLY);
+    Swift      "swift"       ["swift"]                      => Reader::Code(code::HEADER_ONLY);
+    Scala      "scala"       ["scala", "sc"]                => Reader::Code(code::HEADER_ONLY);
+    Bash       "shell"       ["sh", "bash", "zsh"]          => Reader::Code(code::HEADER_ONLY);
+    Lua        "lua"         ["lua"]                        => Reader::Code(code::HEADER_ONLY);
+    Elixir     "elixir"      ["ex", "exs"]                  => Reader::Code(code::HEADER_ONLY);
+    Vue        "vue"         ["vue"]                        => Reader::Code(code::HEADER_ONLY);
+    Svelte     "svelte"      ["svelte"]                     => Reader::Code(code::HEADER_ONLY);
+    Markdown   "markdown"    ["md", "markdown", "mdx"]      => Reader::Prose(documents::markdown::read);
+    Rst        "rst"         ["rst"]                        => Reader::Prose(documents::name_only);
+    Notebook   "notebook"    ["ipynb"]                      => Reader::Other(documents::name_only);
+    Protobuf   "protobuf"    ["proto"]                      => Reader::Other(documents::name_only);
+    OpenApi    "openapi"     []                             => Reader::Other(documents::name_only);
+    Sql        "sql"         ["sql"]                        => Reader::Other(documents::name_only);
+    Dockerfile "dockerfile"  ["dockerfile"]                 => Reader::Other(documents::name_only);
+    CiWorkflow "ci-workflow" []                             => Reader::Other(documents::name_only);
+    Script     "script"      []                             => Reader::Other(script::read);
+}
+
+impl Language {
+    /// The language of a path, in any letter case. Its content is not consulted.
+    pub fn of(path: &RepoPath) -> Option<Self> {
+        let extension = path.extension();
+        if let Some(row) = TABLE.iter().find(|row| is_any(extension, row.extensions)) {
+            return Some(row.language);
+        }
+        let first_part = path.name().split('.').next().unwrap_or_default();
+        if is_any(first_part, &["dockerfile", "containerfile"]) && !is_any(extension, &["dockerignore"]) {
+            Some(Self::Dockerfile)
+        } else if is_any(extension, &["yml", "yaml"]) && is_ci_workflow(path) {
+            Some(Self::CiWorkflow)
+        } else if is_any(extension, &["yml", "yaml", "json"]) && is_openapi(path) {
+            Some(Self::OpenApi)
+        } else if is_text_document(path) {
+            Some(Self::Rst)
+        } else {
+            (extension.is_empty() && may_be_script(path.name())).then_some(Self::Script)
+        }
+    }
+
+    /// A unique lower-case name.
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// The name among a map's tags.
+    pub fn tag(self) -> &'static str {
+        if self == Self::Tsx { Self::TypeScript.name() } else { self.name() }
+    }
+
+    /// Whether this is a programming language. A [`Self::Script`] is not known to be one.
+    pub fn is_code(self) -> bool {
+        matches!(self.row().reader, Reader::Code(_))
+    }
+
+    pub fn is_prose(self) -> bool {
+        matches!(self.row().reader, Reader::Prose(_))
+    }
+
+    pub(super) fn read(self, text: &str) -> Analysis {
+        match &self.row().reader {
+            Reader::Code(code) => code.analyze(text),
+            Reader::Prose(read) | Reader::Other(read) => read(text),
+        }
+    }
+
+    fn row(self) -> &'static Row {
+        &TABLE[self as usize]
+    }
+}
+
+fn is_any(word: &str, choices: &[&str]) -> bool {
+    choices.iter().any(|choice| choice.eq_ignore_ascii_case(word))
+}
+
+fn is_ci_workflow(path: &RepoPath) -> bool {
+    is_any(path.dir_str(), &[".github/workflows", ".gitea/workflows", ".forgejo/workflows", ".circleci"])
+        || is_any(path.stem(), &[".gitlab-ci"])
+}
+
+fn is_openapi(path: &RepoPath) -> bool {
+    path.stem().split(['.', '-', '_']).any(|word| is_any(word, &["openapi", "swagger"]))
+}
+
+/// Plain-text READMEs, and `.txt` among documentation, are often reStructuredText.
+fn is_text_document(path: &RepoPath) -> bool {
+    let is_txt = is_any(path.extension(), &["txt"]);
+    if is_any(path.stem(), &["readme"]) {
+        return is_txt || path.extension().is_empty();
+    }
+    is_txt
+        && !is_any(path.stem(), &["requirements", "constraints", "cmakelists", "robots", "license"])
+        && path.components().any(|part| is_any(part, &["doc", "docs", "documentation"]))
+}
+
+fn may_be_script(name: &str) -> bool {
+    const NEVER: &[&str] = &[
+        "authors",
+        "changelog",
+        "changes",
+        "codeowners",
+        "contributors",
+        "copying",
+        "copyright",
+        "gemfile",
+        "gnumakefile",
+        "justfile",
+        "kbuild",
+        "kconfig",
+        "licence",
+        "license",
+        "maintainers",
+        "makefile",
+        "notice",
+        "owners",
+        "procfile",
+        "rakefile",
+        "unlicense",
+    ];
+    !name.starts_with('.') && !is_any(name.split(['-', '_']).next().unwrap_or(name), NEVER)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn a_path_gives_its_language() {
+        let cases = [
+            ("src/Main.RS", Some(Language::Rust)),
+            ("types/index.d.ts", Some(Language::TypeScript)),
+            ("docs/ref/signals.txt", Some(Language::Rst)),
+            ("README", Some(Language::Rst)),
+            ("docs/requirements.txt", None),
+            ("tests/words.txt", None),
+            ("Dockerfile.dev", Some(Language::Dockerfile)),
+            ("dockerfile.go", Some(Language::Go)),
+            (".github/workflows/ci.YML", Some(Language::CiWorkflow)),
+            ("api/pets.openapi.json", Some(Language::OpenApi)),
+            ("config.yml", None),
+            ("bin/deploy", Some(Language::Script)),
+            ("LICENSE-MIT", None),
+            ("Makefile", None),
+            (".gitignore", None),
+        ];
+        for (path, language) in cases {
+            assert_eq!(Language::of(&RepoPath::new(path)), language, "{path}");
+        }
+    }
+
+    #[test]
+    fn names_and_extensions_are_unique() {
+        let names: HashSet<_> = TABLE.iter().map(|row| row.name).collect();
+        assert_eq!(names.len(), TABLE.len());
+        let extensions: Vec<_> = TABLE.iter().flat_map(|row| row.extensions).collect();
+        assert_eq!(extensions.iter().collect::<HashSet<_>>().len(), extensions.len());
+    }
+}
