@@ -1,9 +1,25 @@
 //! pimap keeps a routing index and an orientation map in each directory of a git repository.
 
+mod block;
+mod cache;
+mod cli;
+mod config;
+mod disk;
+mod error;
+mod explain;
 mod extract;
+mod git;
+mod model;
+mod pair;
 mod path;
+mod progress;
+mod snapshot;
+mod source;
+mod sync;
 #[cfg(test)]
 mod testing;
 mod text;
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

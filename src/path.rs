@@ -2,7 +2,7 @@
 
 use std::borrow::{Borrow, Cow};
 use std::fmt::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,24 @@ impl RepoPath {
             text.extend(chunk.invalid().iter().copied().filter_map(raw));
         }
         Self::new(&text)
+    }
+
+    /// An absolute path as a path below `root`, which is canonical. `None` if it lies outside.
+    pub fn locate(root: &Path, path: &Path) -> Option<Self> {
+        // Symlinks on the way to the repository are resolved; those inside it are never followed.
+        let mut normal = PathBuf::new();
+        for component in path.components() {
+            match component {
+                Component::ParentDir => drop(normal.pop()),
+                other => normal.push(other),
+            }
+            if !normal.starts_with(root) {
+                normal = normal.canonicalize().unwrap_or(normal);
+            }
+        }
+        let names: Vec<&[u8]> =
+            normal.strip_prefix(root).ok()?.iter().map(|name| name.as_encoded_bytes()).collect();
+        Some(Self::from_bytes(&names.join(&b'/')))
     }
 
     pub fn to_bytes(&self) -> Cow<'_, [u8]> {

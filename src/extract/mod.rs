@@ -8,6 +8,7 @@ pub mod front_matter;
 mod generated;
 mod header;
 mod language;
+pub mod manifest;
 mod markup;
 mod outline;
 mod script;

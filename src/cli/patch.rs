@@ -1,0 +1,78 @@
+//! `pimap patch`, and the options that `validate` shares with it.
+
+use std::path::PathBuf;
+
+use super::{Outcome, Session};
+use crate::error::Result;
+use crate::source::Basis;
+use crate::sync::{self, Effect, PatchMode, Request};
+
+/// Refresh the pairs that a change affects
+///
+/// With no PATH and no --since, every other pair is checked and repaired too.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  pimap patch                      After any edit, merge or rebase
+  pimap patch --staged             Map what is staged, and stage the pairs
+  pimap patch --since main -v      Refresh what this branch changed")]
+pub struct Args {
+    /// Files or directories to count as changed
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    change: ChangeArgs,
+    /// Say what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ChangeArgs {
+    /// Use the index instead of the work tree; pairs that are written are staged too
+    #[arg(long)]
+    staged: bool,
+    /// Measure the change against REV instead of HEAD, and look only at the pairs it affects
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// How far up to refresh
+    #[arg(long, value_enum, default_value_t)]
+    mode: Mode,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Mode {
+    /// Decide from the change
+    #[default]
+    Auto,
+    /// Changed directories and ancestor indexes; a map left behind is marked dirty
+    Small,
+    /// Ancestor maps too
+    Structural,
+}
+
+impl ChangeArgs {
+    pub fn basis(&self) -> Basis {
+        if self.staged { Basis::Staged } else { Basis::WorkTree }
+    }
+
+    pub fn request(&self) -> Request {
+        let mode = match self.mode {
+            Mode::Auto => None,
+            Mode::Small => Some(PatchMode::Small),
+            Mode::Structural => Some(PatchMode::Structural),
+        };
+        Request { mode, since: self.since.clone(), paths: Vec::new() }
+    }
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        let repo = session.repo()?;
+        let paths = self.paths.iter().map(|path| session.locate(&repo, path)).collect::<Result<_>>()?;
+        let request = Request { paths, ..self.change.request() };
+        let report = sync::patch(&repo, self.change.basis(), &request, Effect::unless(self.dry_run))?;
+        session.notes(&report.notes);
+        session.confirm(&report)?;
+        Ok(Outcome::Success)
+    }
+}

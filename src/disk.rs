@@ -1,0 +1,107 @@
+//! Changes files safely: whole or not at all, and never through a symlink.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+use crate::path::RepoPath;
+
+/// A temporary file this old belongs to a run that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
+
+/// The files of one work tree.
+pub struct Disk {
+    root: PathBuf,
+    /// Temporary files wait here, outside the work tree, so that a kill leaves no litter in it.
+    scratch: PathBuf,
+}
+
+impl Disk {
+    pub fn new(root: PathBuf, scratch: PathBuf) -> Self {
+        Self { root, scratch }
+    }
+
+    /// The bytes of a regular file, or `None` if nothing is there.
+    pub fn read(&self, path: &RepoPath) -> Result<Option<Vec<u8>>> {
+        self.refuse_symlinks(path)?;
+        match fs::read(path.under(&self.root)) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(cause) => Err(Error::io("read", path, &cause)),
+        }
+    }
+
+    /// Replaces a file, or a symlink itself. Its directory must exist.
+    pub fn write(&self, path: &RepoPath, bytes: &[u8]) -> Result<()> {
+        self.refuse_symlinks(&path.dir())?;
+        self.replace(&path.under(&self.root), bytes).map_err(|cause| Error::io("write", path, &cause))
+    }
+
+    /// Removes a file and the directories that this leaves empty, as `git rm` does.
+    pub fn remove(&self, path: &RepoPath) -> Result<()> {
+        self.refuse_symlinks(&path.dir())?;
+        match fs::remove_file(path.under(&self.root)) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                return Err(Error::io("remove", path, &cause));
+            }
+            _ => {}
+        }
+        let current = env::current_dir().unwrap_or_default();
+        for dir in path.dir().ancestors().filter(|dir| !dir.is_root()).map(|dir| dir.under(&self.root)) {
+            if dir == current || fs::remove_dir(dir).is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `dir` is a real directory, reached through no symlink.
+    pub fn has_dir(&self, dir: &RepoPath) -> bool {
+        dir.under(&self.root).is_dir() && self.refuse_symlinks(dir).is_ok()
+    }
+
+    /// Fails if `path`, or a directory above it, is a symlink.
+    pub fn refuse_symlinks(&self, path: &RepoPath) -> Result<()> {
+        match path.ancestors().find(|part| !part.is_root() && part.under(&self.root).is_symlink()) {
+            None => Ok(()),
+            Some(link) => Err(Error::new(format!("{link} is a symlink, which pimap never follows"))
+                .with_help("replace it with a real file or directory, or make the change by hand")),
+        }
+    }
+
+    /// Atomically puts `bytes` at any path, keeping the permissions of a file already there.
+    pub fn replace(&self, target: &Path, bytes: &[u8]) -> io::Result<()> {
+        let from = |dir: &Path| {
+            let mut file = temporary_in(dir)?;
+            file.write_all(bytes)?;
+            if let Some(old) = fs::symlink_metadata(target).ok().filter(fs::Metadata::is_file) {
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            file.persist(target).map(drop).map_err(|failure| failure.error)
+        };
+        // The scratch directory may not exist yet, be read-only or lie on another file system.
+        from(&self.scratch)
+            .or_else(|_| fs::create_dir_all(&self.scratch).and_then(|()| from(&self.scratch)))
+            .or_else(|cause| target.parent().map_or(Err(cause), from))
+    }
+
+    /// Removes what killed runs left in the scratch directory.
+    pub fn sweep(&self) {
+        for entry in fs::read_dir(&self.scratch).into_iter().flatten().flatten() {
+            let age =
+                entry.metadata().and_then(|meta| meta.modified()).ok().and_then(|time| time.elapsed().ok());
+            if age.is_some_and(|age| age > ABANDONED_AFTER) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+fn temporary_in(dir: &Path) -> io::Result<NamedTempFile> {
+    // Plain options, so that the umask decides who may read the finished file.
+    tempfile::Builder::new().prefix(".pimap-tmp-").make_in(dir, |path| fs::File::create_new(path))
+}

@@ -1,0 +1,175 @@
+//! What manifests and tool settings declare: names, descriptions, dependencies and tasks.
+
+mod cargo;
+mod node;
+mod other;
+mod python;
+mod tasks;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use crate::path::RepoPath;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Format {
+    Cargo,
+    Npm,
+    Pyproject,
+    SetupCfg,
+    SetupPy,
+    GoMod,
+    Maven,
+    Gradle,
+    Composer,
+    Gemspec,
+    Mix,
+    DotNet,
+    Helm,
+    /// `pytest.ini` and `tox.ini`.
+    PythonIni,
+    Towncrier,
+    TsConfig,
+    Make,
+    Just,
+}
+
+impl Format {
+    pub fn of(path: &RepoPath) -> Option<Self> {
+        let name = path.name();
+        Some(match name {
+            "Cargo.toml" => Self::Cargo,
+            "package.json" => Self::Npm,
+            "pyproject.toml" => Self::Pyproject,
+            "setup.cfg" => Self::SetupCfg,
+            "setup.py" => Self::SetupPy,
+            "go.mod" => Self::GoMod,
+            "pom.xml" => Self::Maven,
+            "build.gradle" | "build.gradle.kts" => Self::Gradle,
+            "composer.json" => Self::Composer,
+            "mix.exs" => Self::Mix,
+            "Chart.yaml" => Self::Helm,
+            "pytest.ini" | "tox.ini" => Self::PythonIni,
+            "towncrier.toml" => Self::Towncrier,
+            "Makefile" | "makefile" | "GNUmakefile" => Self::Make,
+            "justfile" | "Justfile" | ".justfile" => Self::Just,
+            _ if name.ends_with(".gemspec") => Self::Gemspec,
+            _ if name.ends_with(".csproj") => Self::DotNet,
+            _ if name.ends_with(".json")
+                && (name.starts_with("tsconfig") || name.starts_with("jsconfig")) =>
+            {
+                Self::TsConfig
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn is_python(self) -> bool {
+        matches!(self, Self::Pyproject | Self::SetupCfg | Self::SetupPy | Self::PythonIni)
+    }
+
+    /// Reads a manifest, or says what is wrong with its syntax.
+    pub fn parse(self, text: &str) -> Result<Manifest, String> {
+        match self {
+            Self::Cargo => Ok(cargo::read(&toml(text)?)),
+            Self::Npm => Ok(node::package(&json(text)?)),
+            Self::TsConfig => Ok(node::tsconfig(&json(text)?)),
+            Self::Pyproject | Self::Towncrier => Ok(python::pyproject(&toml(text)?)),
+            Self::SetupCfg | Self::PythonIni => Ok(python::ini(text)),
+            Self::SetupPy => Ok(other::assignments(text, "=", "description")),
+            Self::Gemspec => Ok(other::assignments(text, "=", "summary")),
+            Self::Mix => Ok(other::assignments(text, ":", "description")),
+            Self::Gradle => Ok(other::gradle(text)),
+            Self::GoMod => Ok(other::go_mod(text)),
+            Self::Maven => other::maven(text),
+            Self::DotNet => other::dotnet(text),
+            Self::Composer => Ok(Manifest::described_by(&json(text)?)),
+            Self::Helm => {
+                Ok(Manifest::described_by(&serde_yaml::from_str(text).map_err(|cause| cause.to_string())?))
+            }
+            Self::Make => Ok(tasks::make(text)),
+            Self::Just => Ok(tasks::just(text)),
+        }
+    }
+}
+
+/// One shape for every format. Paths are relative to the manifest, as written.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Manifest {
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub keywords: Vec<String>,
+    pub dependencies: BTreeSet<String>,
+    /// Scripts and targets by name, with the command where the format has one.
+    pub tasks: BTreeMap<String, String>,
+    /// The tools that it configures or is built with, and the key (`files`, `include`) with which
+    /// it lists what to publish.
+    pub tools: BTreeSet<String>,
+    pub targets: Vec<Target>,
+    /// The member patterns of a workspace; `None` if it is not one.
+    pub members: Option<Vec<String>>,
+    /// Whether publishing the package as declared would ship the pairs inside it.
+    pub ships_pairs: bool,
+    /// Where towncrier collects news fragments.
+    pub news_dir: Option<String>,
+    /// Import aliases: a pattern with at most one `*`, and the paths it stands for.
+    pub aliases: Vec<(String, Vec<String>)>,
+    /// The settings files that this one extends.
+    pub extends: Vec<String>,
+}
+
+/// Something a package builds or offers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub kind: TargetKind,
+    pub name: Option<String>,
+    pub path: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TargetKind {
+    Library,
+    Program,
+    Test,
+}
+
+impl Manifest {
+    /// Reads the three keys that most formats spell alike.
+    fn described_by(table: &Value) -> Self {
+        Self {
+            name: string(&table["name"]),
+            description: string(&table["description"]),
+            keywords: strings(&table["keywords"]),
+            ..Self::default()
+        }
+    }
+}
+
+/// Every structured format is read as JSON values, where a missing key is simply null.
+fn toml(text: &str) -> Result<Value, String> {
+    toml::from_str(text).map_err(|cause| cause.message().to_owned())
+}
+
+fn json(text: &str) -> Result<Value, String> {
+    serde_json::from_str(text)
+        .or_else(|_| jsonc_parser::parse_to_serde_value(text, &Default::default()))
+        .map_err(|cause| cause.to_string())
+}
+
+fn string(value: &Value) -> Option<String> {
+    value.as_str().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+/// A list of strings, or one string.
+fn strings(value: &Value) -> Vec<String> {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(string).collect()
+}
+
+fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+fn mentions_pairs(value: &Value) -> bool {
+    strings(value).iter().any(|pattern| pattern.contains(".pi-map"))
+}

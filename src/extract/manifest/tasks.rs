@@ -1,0 +1,40 @@
+//! The task names of Makefiles and justfiles.
+
+use super::Manifest;
+
+pub fn make(text: &str) -> Manifest {
+    from_names(rule_heads(text).flat_map(str::split_whitespace))
+}
+
+pub fn just(text: &str) -> Manifest {
+    // A recipe's other words are parameters, and it runs bare only if none is required.
+    let bare =
+        |head: &&str| head.split_whitespace().skip(1).all(|word| word.starts_with('*') || word.contains('='));
+    from_names(
+        rule_heads(text)
+            .filter(bare)
+            .filter_map(|head| head.trim_start_matches('@').split_whitespace().next()),
+    )
+}
+
+/// What stands before the colon of each unindented rule.
+fn rule_heads(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| line.starts_with(|c: char| c.is_ascii_alphabetic() || c == '@')).filter_map(
+        |line| {
+            let (head, rest) = line.split_once(':')?;
+            let assigns = rest.trim_start_matches(':').starts_with('=')
+                || head.contains(" =")
+                || head.contains("?=")
+                || head.contains("+=");
+            (!assigns).then_some(head)
+        },
+    )
+}
+
+fn from_names<'a>(names: impl Iterator<Item = &'a str>) -> Manifest {
+    let plain = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+    Manifest {
+        tasks: names.filter(plain).map(|name| (name.to_owned(), String::new())).collect(),
+        ..Manifest::default()
+    }
+}

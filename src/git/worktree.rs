@@ -1,0 +1,310 @@
+//! Works out what `git add -A` would commit, without writing anything.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{self, Read};
+use std::sync::atomic::AtomicBool;
+
+use gix::dir::entry::{Kind, Status};
+use gix::dir::walk::EmissionMode;
+use gix::filter::plumbing::pipeline::CrlfRoundTripCheck;
+use gix::filter::plumbing::pipeline::convert::ToGitOutcome;
+use gix::index::entry::{Flags, Stage, Stat};
+use gix::index::fs::Metadata;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::index::kind_of;
+use super::{File, FileKind, Index, ObjectId, Repo, failure, repo_path};
+use crate::error::Result;
+use crate::path::RepoPath;
+
+/// A changed file larger than this is not hashed: nothing would read it.
+const MAX_HASHED_BYTES: u64 = 64 << 20;
+
+/// The index, and how the disk differs from it.
+pub struct WorkTree {
+    pub index: Index,
+    /// The files on disk that are not as in the index; `None` for one that is gone.
+    pub edits: BTreeMap<RepoPath, Option<File>>,
+    /// The edits that git does not track.
+    pub untracked: BTreeSet<RepoPath>,
+    /// Content that git would store differently from the disk, as with `core.autocrlf`.
+    pub converted: FxHashMap<ObjectId, Vec<u8>>,
+    pub unreadable: BTreeMap<RepoPath, io::Error>,
+}
+
+/// What a caller wants done with one path that may have changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Interest {
+    /// Leave it as the index has it.
+    None,
+    /// List it, but never open it.
+    Name,
+    Content,
+}
+
+/// A path to look at, and the index entry it may still match.
+struct Suspect<'a> {
+    path: RepoPath,
+    entry: Option<&'a gix::index::Entry>,
+}
+
+#[derive(Default)]
+struct Verdict {
+    file: Option<File>,
+    converted: Option<Vec<u8>>,
+    unreadable: Option<io::Error>,
+}
+
+impl Repo {
+    /// Scans the disk. Ignored files are left out unless `keep_ignored` accepts them.
+    pub fn work_tree(
+        &self,
+        interest: impl Fn(&RepoPath) -> Interest + Sync,
+        keep_ignored: impl Fn(&RepoPath) -> bool + Sync,
+    ) -> Result<WorkTree> {
+        let state = self.open_index()?;
+        let (untracked, (index, mut suspects)) = rayon::join(
+            || self.untracked(&state, &keep_ignored),
+            || (self.list_index(&state), self.touched(&state)),
+        );
+        let (index, untracked) = (index?, untracked?);
+        // Stat data cannot tell that a directory was moved and a symlink left in its place.
+        let shadowed = untracked.iter().flat_map(|path| index.listing.below(path));
+        suspects.extend(shadowed.map(|file| Suspect {
+            path: file.path.clone(),
+            entry: state.entry_by_path((*file.path.to_bytes()).into()),
+        }));
+        suspects.extend(untracked.iter().map(|path| Suspect { path: path.clone(), entry: None }));
+        suspects.retain(|suspect| interest(&suspect.path) != Interest::None);
+
+        let chunk = suspects.len().div_ceil(rayon::current_num_threads() * 4).max(16);
+        let verdicts: Vec<Vec<Verdict>> = suspects
+            .par_chunks(chunk)
+            .map(|chunk| self.inspect(&state, chunk, &interest))
+            .collect::<Result<_>>()?;
+
+        let mut tree = WorkTree {
+            index,
+            untracked,
+            edits: BTreeMap::new(),
+            converted: FxHashMap::default(),
+            unreadable: BTreeMap::new(),
+        };
+        for (Suspect { path, .. }, verdict) in suspects.into_iter().zip(verdicts.into_iter().flatten()) {
+            tree.converted.extend(verdict.file.as_ref().map(|file| file.id).zip(verdict.converted));
+            tree.unreadable.extend(verdict.unreadable.map(|cause| (path.clone(), cause)));
+            if tree.index.listing.get(path.as_str()) != verdict.file.as_ref() {
+                tree.edits.insert(path, verdict.file);
+            }
+        }
+        tree.untracked.retain(|path| tree.edits.get(path).is_some_and(Option::is_some));
+        Ok(tree)
+    }
+
+    /// The paths among `paths` that `git add` would refuse as ignored.
+    pub fn ignored<'a>(&self, paths: &[&'a RepoPath]) -> Result<BTreeSet<&'a RepoPath>> {
+        if paths.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        let state = self.open_index()?;
+        self.with(|repo| {
+            let source = gix::worktree::stack::state::ignore::Source::WorktreeThenIdMappingIfNotSkipped;
+            let mut rules = repo
+                .excludes(&state, None, source)
+                .map_err(|cause| failure("read the ignore rules", &cause))?;
+            let mut is_ignored = |path: &RepoPath| {
+                rules.at_path(path.under("".as_ref()), None).is_ok_and(|entry| entry.is_excluded())
+            };
+            Ok(paths.iter().copied().filter(|path| is_ignored(path)).collect())
+        })
+    }
+
+    fn untracked(
+        &self,
+        state: &gix::index::State,
+        keep_ignored: impl Fn(&RepoPath) -> bool,
+    ) -> Result<BTreeSet<RepoPath>> {
+        let mut found = gix::dir::walk::delegate::Collect::default();
+        self.with(|repo| {
+            let options = repo
+                .dirwalk_options()?
+                .emit_untracked(EmissionMode::Matching)
+                .emit_ignored(Some(EmissionMode::Matching));
+            repo.dirwalk(state, None::<&str>, &AtomicBool::new(false), options, &mut found).map(drop)
+        })
+        .map_err(|cause| failure("list the work tree", &cause))?;
+        let wanted = |entry: gix::dir::Entry| {
+            let path = repo_path(entry.rela_path.as_ref());
+            let wanted = match (entry.status, entry.disk_kind?) {
+                (Status::Untracked, Kind::File | Kind::Symlink | Kind::Repository) => true,
+                (Status::Ignored(_), Kind::File | Kind::Symlink) => keep_ignored(&path),
+                _ => false,
+            };
+            wanted.then_some(path)
+        };
+        Ok(found.unorded_entries.into_iter().filter_map(|(entry, _)| wanted(entry)).collect())
+    }
+
+    /// The entries whose stat data does not prove them unchanged.
+    fn touched<'a>(&self, state: &'a gix::index::State) -> Vec<Suspect<'a>> {
+        let options = gix::index::entry::stat::Options {
+            use_nsec: true,
+            ..self.with(gix::Repository::stat_options).unwrap_or_default()
+        };
+        let is_clean = |entry: &gix::index::Entry, path: &RepoPath| {
+            let Ok(meta) = Metadata::from_path_no_follow(&path.under(&self.root)) else { return false };
+            let same = Stat::from_fs(&meta).is_ok_and(|stat| stat.matches(&entry.stat, options));
+            // Git zeroes the size of an entry that it could not vouch for.
+            same && (meta.len() > 0 || entry.id.is_empty_blob())
+                && !entry.stat.is_racy(state.timestamp(), options)
+        };
+        let suspect = |entry: &'a gix::index::Entry| {
+            if entry.flags.intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID) {
+                return None;
+            }
+            let path = repo_path(entry.path(state));
+            let settled = entry.stage() == Stage::Unconflicted && !entry.flags.contains(Flags::INTENT_TO_ADD);
+            (!settled || !is_clean(entry, &path)).then_some(Suspect { path, entry: Some(entry) })
+        };
+        state.entries().par_iter().filter_map(suspect).collect()
+    }
+
+    fn inspect(
+        &self,
+        state: &gix::index::State,
+        suspects: &[Suspect<'_>],
+        interest: impl Fn(&RepoPath) -> Interest,
+    ) -> Result<Vec<Verdict>> {
+        self.with(|repo| {
+            let mut reader =
+                Reader::new(self, repo, state).map_err(|cause| failure("read the attributes", &cause))?;
+            Ok(suspects.iter().map(|suspect| reader.inspect(suspect, interest(&suspect.path))).collect())
+        })
+    }
+}
+
+/// Turns files on disk into blobs.
+struct Reader<'a> {
+    repo: &'a Repo,
+    handle: &'a gix::Repository,
+    state: &'a gix::index::State,
+    /// Whether this file system has symlinks and an executable bit.
+    has_symlinks: bool,
+    has_modes: bool,
+    /// Set up on first use: most suspects turn out to be unchanged.
+    conversion: Option<(gix::AttributeStack<'a>, gix::filter::plumbing::Pipeline)>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(repo: &'a Repo, handle: &'a gix::Repository, state: &'a gix::index::State) -> gix::Result<Self> {
+        let abilities = handle.filesystem_options()?;
+        Ok(Self {
+            repo,
+            handle,
+            state,
+            has_symlinks: abilities.symlink,
+            has_modes: abilities.executable_bit,
+            conversion: None,
+        })
+    }
+
+    fn inspect(&mut self, suspect: &Suspect<'_>, interest: Interest) -> Verdict {
+        let location = suspect.path.under(&self.repo.root);
+        let known = suspect.entry.and_then(kind_of);
+        let found = |kind, id| Verdict {
+            file: Some(File { path: suspect.path.clone(), id, kind }),
+            ..Verdict::default()
+        };
+        let unread = |kind| found(kind, suspect.entry.map_or(self.repo.hash.null(), |entry| entry.id));
+        let unreadable =
+            |kind, cause| Verdict { unreadable: Some(cause), ..found(kind, self.repo.hash.null()) };
+
+        let meta = match Metadata::from_path_no_follow(&location) {
+            Ok(meta) => meta,
+            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+                return unread(known.unwrap_or(FileKind::Regular));
+            }
+            Err(_) => return Verdict::default(),
+        };
+        let Some(kind) = self.kind(&meta, known, suspect.entry.is_none()) else { return Verdict::default() };
+        if self.repo.disk.refuse_symlinks(&suspect.path.dir()).is_err() {
+            return Verdict::default();
+        }
+        if kind == FileKind::Submodule || interest == Interest::Name {
+            return unread(kind);
+        }
+        if meta.len() > MAX_HASHED_BYTES {
+            return found(kind, self.repo.hash.null());
+        }
+        let read = if meta.is_symlink() {
+            fs::read_link(&location).map(|target| target.into_os_string().into_encoded_bytes())
+        } else {
+            fs::read(&location)
+        };
+        let bytes = match read {
+            Ok(bytes) => bytes,
+            Err(cause) => return unreadable(kind, cause),
+        };
+        let id = self.repo.blob_id(&bytes);
+        if !kind.is_file() || suspect.entry.is_some_and(|entry| entry.id == id) {
+            return found(kind, id);
+        }
+        match self.convert(suspect, &bytes) {
+            Some(stored) => {
+                let id = self.repo.blob_id(&stored);
+                Verdict { converted: Some(stored), ..found(kind, id) }
+            }
+            None => found(kind, id),
+        }
+    }
+
+    /// `None` for what git cannot store, such as a plain directory or a socket.
+    fn kind(&self, meta: &Metadata, known: Option<FileKind>, untracked: bool) -> Option<FileKind> {
+        match known {
+            _ if meta.is_symlink() => Some(FileKind::Symlink),
+            _ if meta.is_dir() => {
+                (untracked || known == Some(FileKind::Submodule)).then_some(FileKind::Submodule)
+            }
+            _ if !meta.is_file() => None,
+            Some(FileKind::Symlink) if !self.has_symlinks => known,
+            Some(FileKind::Executable) if !self.has_modes => known,
+            _ if self.has_modes && meta.is_executable() => Some(FileKind::Executable),
+            _ => Some(FileKind::Regular),
+        }
+    }
+
+    /// The bytes after git's own conversions, if they differ. Filter programs are never run.
+    fn convert(&mut self, suspect: &Suspect<'_>, bytes: &[u8]) -> Option<Vec<u8>> {
+        if self.conversion.is_none() {
+            let source = gix::worktree::stack::state::attributes::Source::WorktreeThenIdMapping;
+            let mut options = gix::filter::Pipeline::options(self.handle).ok()?;
+            options.drivers.clear();
+            options.crlf_roundtrip_check = CrlfRoundTripCheck::Skip;
+            let pipeline = gix::filter::plumbing::Pipeline::new(Default::default(), self.repo.hash, options);
+            self.conversion = Some((self.handle.attributes_only(self.state, source).ok()?, pipeline));
+        }
+        let (attributes, pipeline) = self.conversion.as_mut()?;
+        let path = suspect.path.under("".as_ref());
+        let attributes = attributes.at_path(&path, None).ok()?;
+        let mut staged = |buffer: &mut Vec<u8>| {
+            let blob = suspect.entry.and_then(|entry| self.handle.find_blob(entry.id).ok());
+            Ok(blob.map(|mut blob| *buffer = blob.take_data()))
+        };
+        let outcome = pipeline.convert_to_git(
+            bytes,
+            &path,
+            &mut |_, wanted| {
+                attributes.matching_attributes(wanted);
+            },
+            &mut staged,
+        );
+        let mut stored = Vec::new();
+        match outcome.ok()? {
+            ToGitOutcome::Unchanged(_) => return None,
+            mut changed => changed.read_to_end(&mut stored).ok()?,
+        };
+        (stored != bytes).then_some(stored)
+    }
+}

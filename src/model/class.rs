@@ -1,0 +1,148 @@
+//! What a path alone says about a file or a directory.
+
+use crate::extract::Language;
+use crate::extract::manifest::Format;
+use crate::path::RepoPath;
+use crate::source;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// Code that is not a test.
+    Source,
+    Test,
+    Document,
+    Manifest,
+    Other,
+}
+
+/// The part of a repository that a directory belongs to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Area {
+    #[default]
+    Source,
+    Tests,
+    Docs,
+    Examples,
+    Benchmarks,
+    Tooling,
+}
+
+/// Programming languages that are listed by name only.
+const OTHER_CODE: &[&str] = &[
+    "asm", "astro", "bat", "bats", "clj", "cljs", "coffee", "cr", "cu", "dart", "el", "elm", "erl", "f90",
+    "feature", "fish", "fs", "gleam", "groovy", "hs", "jl", "lisp", "m", "ml", "mli", "mm", "nim", "nix",
+    "pl", "pm", "proto", "ps1", "pxd", "pyx", "r", "rkt", "robot", "s", "scm", "sol", "sv", "t", "tcl", "tf",
+    "vb", "vhd", "vim", "zig",
+];
+
+impl Class {
+    pub fn of(path: &RepoPath, language: Option<Language>) -> Self {
+        let is_code = language.is_some_and(Language::is_code) || is_among(path.extension(), OTHER_CODE);
+        match language {
+            _ if Format::of(path).is_some() => Self::Manifest,
+            _ if is_code && is_named_as_test(path) => Self::Test,
+            _ if is_code => Self::Source,
+            Some(language) if language.is_prose() => Self::Document,
+            _ if is_among(path.extension(), &["adoc", "org"]) || is_readme(path) => Self::Document,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::Source | Self::Test)
+    }
+}
+
+impl Area {
+    /// The area that a directory's name suggests.
+    pub fn named(name: &str) -> Option<Self> {
+        const NAMES: &[(Area, &[&str])] = &[
+            (
+                Area::Tests,
+                &[
+                    "test",
+                    "tests",
+                    "__tests__",
+                    "testing",
+                    "testsuite",
+                    "spec",
+                    "specs",
+                    "e2e",
+                    "selftests",
+                    "androidTest",
+                ],
+            ),
+            (Area::Docs, &["doc", "docs", "documentation"]),
+            (Area::Examples, &["example", "examples", "demo", "demos", "samples", "playground"]),
+            (Area::Benchmarks, &["bench", "benches", "benchmark", "benchmarks"]),
+            (Area::Tooling, &["ci", "script", "scripts", "tools", "hack"]),
+        ];
+        let test_suffix =
+            ["_tests", "-tests", ".Tests", "__tests_dts__"].iter().any(|suffix| name.ends_with(suffix));
+        NAMES
+            .iter()
+            .find(|(_, names)| is_among(name, names))
+            .map(|(area, _)| *area)
+            .or(test_suffix.then_some(Self::Tests))
+    }
+}
+
+/// Whether a test runner would pick this code file by its name.
+pub fn is_named_as_test(path: &RepoPath) -> bool {
+    let (stem, extension) = (path.stem(), path.extension());
+    let camel_case = matches!(extension, "java" | "kt" | "scala" | "cs" | "swift" | "php" | "groovy");
+    match extension {
+        "go" => stem.ends_with("_test"),
+        "bats" | "feature" | "robot" | "t" => true,
+        "py" if stem == "conftest" => true,
+        "rs" if stem.starts_with("test_") => false,
+        _ if camel_case => ["Test", "Tests", "IT"].iter().any(|end| {
+            stem.strip_suffix(end).is_some_and(|rest| rest.ends_with(|c: char| !c.is_uppercase()))
+        }),
+        "rb" | "lua" if stem.ends_with("_spec") => true,
+        _ => {
+            stem == "tests"
+                || stem.starts_with("test_")
+                || ["_test", ".test", ".spec", ".test-d", ".cy"].iter().any(|end| stem.ends_with(end))
+        }
+    }
+}
+
+/// Whether a path is a test or documentation by its names alone, with no layout at hand.
+pub fn looks_like_test_or_doc(path: &RepoPath) -> bool {
+    matches!(Class::of(path, Language::of(path)), Class::Test | Class::Document)
+        || path.dir_str().split('/').any(|name| matches!(Area::named(name), Some(Area::Tests | Area::Docs)))
+}
+
+/// Whether the content of this file, and not just its name, can bear on other directories.
+pub fn is_layout_input(path: &RepoPath) -> bool {
+    matches!(path.name(), ".gitignore" | ".gitattributes" | "conf.py")
+        || source::is_setting(path)
+        || Format::of(path).is_some()
+}
+
+/// Whether a file of this name is some tool's output.
+pub fn is_named_as_generated(path: &RepoPath) -> bool {
+    const NAMES: &[&str] = &["package-lock.json", "pnpm-lock.yaml", "go.sum", "bun.lockb"];
+    const ENDINGS: &[&str] = &[
+        ".lock",
+        ".min.js",
+        ".min.css",
+        ".pb.go",
+        ".pb.cc",
+        ".pb.h",
+        "_pb2.py",
+        "_pb2_grpc.py",
+        ".g.dart",
+        ".Designer.cs",
+    ];
+    NAMES.contains(&path.name()) || ENDINGS.iter().any(|end| path.as_str().ends_with(end))
+}
+
+pub fn is_readme(path: &RepoPath) -> bool {
+    path.stem().eq_ignore_ascii_case("readme")
+}
+
+pub fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+}

@@ -1,0 +1,64 @@
+//! Java, Kotlin and Scala packages, found by their directories.
+
+use rustc_hash::FxHashMap;
+
+use super::{Resolver, Target, closest};
+use crate::model::Dir;
+
+const EXTENSIONS: [&str; 3] = ["java", "kt", "scala"];
+const PLATFORM: [&str; 7] = ["java", "javax", "jdk", "sun", "kotlin", "scala", "android"];
+
+impl<'a> Resolver<'a> {
+    pub(super) fn jvm(&self, dir: &'a Dir, spec: &str) -> Target<'a> {
+        let segments: Vec<&str> = spec.split('.').collect();
+        let class_at = segments
+            .iter()
+            .position(|segment| segment.starts_with(char::is_uppercase))
+            .unwrap_or(segments.len());
+        // A function or a property is imported by a lower-case name, like a package.
+        for length in [class_at, class_at.saturating_sub(usize::from(class_at == segments.len()))] {
+            let Some(homes) = self.jvm_packages().get(&segments[..length].join(".")) else { continue };
+            let class = segments.get(length).unwrap_or(&"");
+            let files = homes.iter().flat_map(|home| {
+                EXTENSIONS
+                    .iter()
+                    .filter_map(|extension| self.layout.file(home, &format!("{class}.{extension}")))
+            });
+            return match closest(files, |file| file.path(), &dir.path) {
+                Some(file) => Target::File(file),
+                None => closest(homes.iter().copied(), |home| &home.path, &dir.path)
+                    .map_or(Target::Unresolved, Target::Dir),
+            };
+        }
+        match segments[..class_at] {
+            [] => Target::Unresolved,
+            [first, ..] if PLATFORM.contains(&first) => Target::Standard,
+            [first, second @ ("apache" | "eclipse" | "github" | "google"), third, ..] => {
+                Target::External([first, second, third].join("."))
+            }
+            ref package => Target::External(package[..package.len().min(2)].join(".")),
+        }
+    }
+
+    /// The directories of each package. One has several when tests or modules share it.
+    fn jvm_packages(&self) -> &FxHashMap<String, Vec<&'a Dir>> {
+        self.jvm_packages.get_or_init(|| {
+            let mut packages: FxHashMap<String, Vec<&Dir>> = FxHashMap::default();
+            let has_sources = |dir: &&Dir| {
+                self.layout.files(dir).any(|entry| EXTENSIONS.contains(&entry.path().extension()))
+            };
+            for dir in self.layout.dirs().iter().filter(has_sources) {
+                packages.entry(package_of(dir)).or_default().push(dir);
+            }
+            packages
+        })
+    }
+}
+
+/// `lib/src/main/java/com/example` → `com.example`.
+pub fn package_of(dir: &Dir) -> String {
+    let names: Vec<&str> = dir.path.components().collect();
+    let language_root = names.iter().position(|name| matches!(*name, "java" | "kotlin" | "scala"));
+    let root = language_root.or_else(|| names.iter().rposition(|name| *name == "src"));
+    names[root.map_or(0, |at| at + 1)..].join(".")
+}

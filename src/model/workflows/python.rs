@@ -1,0 +1,80 @@
+//! pytest, Django's runner and Python's linters.
+
+use super::{Commands, Site, inside, on_paths, word};
+use crate::extract::manifest::Manifest;
+use crate::model::Dir;
+use crate::model::class::is_named_as_test;
+use crate::path::RepoPath;
+
+pub fn project(site: &Site<'_>) -> Option<Commands> {
+    manifests(site.dir).next()?;
+    let dir = site.dir;
+    let configures = |tool: &str| manifests(dir).any(|manifest| manifest.tools.contains(tool));
+    let lint = match () {
+        () if configures("ruff") || site.has_file(dir, "ruff.toml") || site.has_file(dir, ".ruff.toml") => {
+            Some("ruff check")
+        }
+        () if configures("flake8") || site.has_file(dir, ".flake8") => Some("flake8"),
+        () => None,
+    };
+    let test = match () {
+        () if uses_pytest(site, dir) => Some(launch(site, dir, "pytest")),
+        () if site.has_file(dir, "manage.py") => Some(launch(site, dir, "python manage.py test")),
+        () => runner_script(site).or(configures("tox").then(|| "tox".into())),
+    };
+    Some(Commands {
+        test: test.map(|command| inside(dir, &command)),
+        lint: lint.map(|command| inside(dir, &launch(site, dir, command))),
+        ..Commands::default()
+    })
+}
+
+pub fn test_directory(site: &Site<'_>) -> Option<String> {
+    let paths = site
+        .test_paths(|path| path.extension() == "py" && path.stem() != "conftest" && is_named_as_test(path));
+    let above = || site.layout.ancestors(site.dir);
+    if let Some(top) = above()
+        .filter(|dir| uses_pytest(site, dir))
+        .find(|dir| dir.path.is_root() || manifests(dir).next().is_some())
+    {
+        // By default pytest does not collect `tests.py`.
+        let collected = site.test_paths(|path: &RepoPath| {
+            path.extension() == "py" && (path.stem().starts_with("test_") || path.stem().ends_with("_test"))
+        });
+        return on_paths(top, &launch(site, top, "pytest"), &collected);
+    }
+    let top = above().find(|dir| site.has_file(dir, "manage.py"))?;
+    let dirs: Vec<&RepoPath> = paths.into_iter().filter(|path| path.extension() != "py").collect();
+    on_paths(top, &launch(site, top, "python manage.py test"), &dirs)
+}
+
+fn manifests(dir: &Dir) -> impl Iterator<Item = &Manifest> {
+    dir.manifests.iter().filter(|manifest| manifest.format.is_python()).map(|manifest| &manifest.content)
+}
+
+fn uses_pytest(site: &Site<'_>, dir: &Dir) -> bool {
+    let has_conftest = |dir: &Dir| site.has_file(dir, "conftest.py");
+    let tests = site.layout.children(dir).filter(|child| child.test_root.is_some());
+    manifests(dir)
+        .any(|manifest| manifest.tools.contains("pytest") || manifest.dependencies.contains("pytest"))
+        || has_conftest(dir)
+        || tests.into_iter().any(has_conftest)
+}
+
+/// A project with a script called `runtests.py` is tested by running it.
+fn runner_script(site: &Site<'_>) -> Option<String> {
+    let mut dirs =
+        std::iter::once(&site.dir.path).chain(&site.homes).filter_map(|path| site.layout.dir(path.as_str()));
+    let script = dirs.find_map(|dir| {
+        ["runtests.py", "run_tests.py"].iter().find_map(|name| site.layout.file(dir, name))
+    })?;
+    Some(format!("python {}", word(script.path().relative_to(&site.dir.path)?)))
+}
+
+/// A lock file says which tool owns the environment.
+fn launch(site: &Site<'_>, dir: &Dir, command: &str) -> String {
+    let owner = [("uv.lock", "uv run "), ("poetry.lock", "poetry run "), ("pdm.lock", "pdm run ")]
+        .into_iter()
+        .find(|(lock, _)| site.has_file(dir, lock));
+    format!("{}{command}", owner.map_or("", |(_, prefix)| prefix))
+}

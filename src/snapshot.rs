@@ -1,0 +1,108 @@
+//! Runs the pipeline for one basis: discover → analyze → merge. Each stage waits until asked.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rayon::prelude::*;
+
+use crate::cache::{self, Key, Store};
+use crate::error::Result;
+use crate::extract::{self, Analysis, Facts, Language, Skip};
+use crate::git::{File, Repo};
+use crate::model::{Entry, Layout, Model};
+use crate::path::RepoPath;
+use crate::progress::Progress;
+use crate::source::{Basis, Source, Unread};
+
+pub struct Snapshot<'r> {
+    pub source: Source<'r>,
+    layout: OnceLock<Layout>,
+    facts: Store<'r, Facts>,
+    missing: Mutex<BTreeSet<RepoPath>>,
+}
+
+impl<'r> Snapshot<'r> {
+    pub fn open(repo: &'r Repo, basis: Basis) -> Result<Self> {
+        Ok(Self::of(Source::open(repo, basis)?))
+    }
+
+    pub fn of(source: Source<'r>) -> Self {
+        let facts = Store::open(source.repo, "facts", source.listing.files().len());
+        Self { source, facts, layout: OnceLock::new(), missing: Mutex::default() }
+    }
+
+    /// Ends the snapshot, which saves what it has learnt.
+    pub fn into_source(self) -> Source<'r> {
+        self.source
+    }
+
+    /// Call this once before parallel work: it is itself parallel, and others would wait on it.
+    pub fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| {
+            let read = |file: &File| {
+                let text = self.source.text(file);
+                if text.is_none() && self.source.read(file, 0) == Err(Unread::Missing) {
+                    self.missing().insert(file.path.clone());
+                }
+                text
+            };
+            Layout::new(self.source.files(), &self.source.config, &self.source.attributes, &read)
+        })
+    }
+
+    pub fn model(&self) -> Model<'_> {
+        Model::new(
+            self.layout(),
+            &self.source.config,
+            Box::new(|entry| self.facts(&entry.file, entry.language)),
+        )
+    }
+
+    /// The facts of any blob, parsed at most once.
+    pub fn facts(&self, file: &File, language: Option<Language>) -> Facts {
+        let Some(language) = language.filter(|_| self.source.may_read(file).is_ok()) else {
+            return Facts::default();
+        };
+        self.facts
+            .get(key(file, language))
+            .or_else(|| Some(self.analyze(file, language)?.facts))
+            .unwrap_or_default()
+    }
+
+    /// Gets the facts of many files ready, in parallel.
+    pub fn prefetch(&self, entries: &[&Entry]) {
+        let progress = Progress::new("reading", entries.len());
+        entries.par_iter().with_max_len(8).for_each(|entry| {
+            if entry.language.is_some_and(|language| !self.facts.contains(key(&entry.file, language))) {
+                self.facts(&entry.file, entry.language);
+            }
+            progress.tick();
+        });
+    }
+
+    /// The files asked for so far whose content is not in this clone.
+    pub fn missing(&self) -> MutexGuard<'_, BTreeSet<RepoPath>> {
+        self.missing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Parses a blob and remembers its facts. `None`, and nothing remembered, if it cannot be read.
+    fn analyze(&self, file: &File, language: Language) -> Option<Analysis> {
+        let analysis = match self.source.read(file, extract::MAX_FILE_BYTES) {
+            Ok(bytes) => extract::analyze(language, &bytes),
+            Err(Unread::TooLarge) => Analysis {
+                facts: Facts { skipped: Some(Skip::TooLarge), ..Facts::default() },
+                ..Analysis::default()
+            },
+            Err(_) => {
+                self.missing().insert(file.path.clone());
+                return None;
+            }
+        };
+        self.facts.put(key(file, language), &analysis.facts);
+        Some(analysis)
+    }
+}
+
+fn key(file: &File, language: Language) -> Key {
+    Key::new(&[file.id.as_bytes(), language.name().as_bytes(), cache::EXTRACTOR_ID.as_bytes()])
+}

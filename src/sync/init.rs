@@ -1,0 +1,160 @@
+//! Sets a repository up: the settings file, the attributes block, then every pair.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::Serialize;
+
+use super::report::sample;
+use super::{Effect, Patched, Plan, Request, carry_out, compare, write};
+use crate::block::Block;
+use crate::config;
+use crate::error::Result;
+use crate::extract::manifest::{Format, Manifest};
+use crate::git::Repo;
+use crate::model::{Layout, Rule};
+use crate::pair::Parsed;
+use crate::path::RepoPath;
+use crate::snapshot::Snapshot;
+use crate::source::{Basis, Source};
+use crate::text::count;
+
+const ATTRIBUTES_BLOCK: Block = Block { begin: "# pimap: begin", end: "# pimap: end" };
+const ATTRIBUTES: &str = include_str!("../../templates/gitattributes");
+
+#[derive(Debug, Serialize)]
+pub struct Initialised {
+    /// How many directories have a pair.
+    pub mapped: usize,
+    /// The topmost folded directories, by rule.
+    pub folded: BTreeMap<Rule, Vec<RepoPath>>,
+    /// For each line that keeps pairs out of a published package, the manifests that lack it.
+    pub packaging: BTreeMap<&'static str, Vec<RepoPath>>,
+    #[serde(flatten)]
+    pub patch: Patched,
+}
+
+pub fn init(repo: &Repo, effect: Effect) -> Result<Initialised> {
+    let mut snapshot = Snapshot::open(repo, Basis::WorkTree)?;
+    compare::require_storable_root(snapshot.layout())?;
+    refuse_newer_pairs(&snapshot)?;
+    let settings = settings_to_write(&snapshot.source)?;
+    if effect == Effect::Write && !settings.is_empty() {
+        settings.iter().try_for_each(|(path, bytes)| repo.disk().write(path, bytes))?;
+        snapshot = Snapshot::open(repo, Basis::WorkTree)?;
+    }
+    let plan = Plan::new(&mut snapshot, &Request::default())?;
+    let layout = snapshot.layout();
+    let (mapped, folded, packaging) =
+        (layout.dirs().iter().filter(|dir| dir.is_mapped()).count(), folds(layout), packaging(layout));
+    let mut patch = carry_out(&mut snapshot, &plan, effect)?;
+    patch.written.splice(0..0, settings.into_iter().map(|(path, _)| path));
+    Ok(Initialised { mapped, folded, packaging, patch })
+}
+
+/// Checked before anything is written.
+fn refuse_newer_pairs(snapshot: &Snapshot<'_>) -> Result<()> {
+    let source = &snapshot.source;
+    source.pairs().filter(|file| snapshot.layout().is_mapped(file.path.dir_str())).try_for_each(|file| {
+        let format = source.text(file).and_then(|text| Parsed::new(&text).format);
+        write::refuse_newer(&file.path, format.unwrap_or_default())
+    })
+}
+
+fn settings_to_write(source: &Source<'_>) -> Result<Vec<(RepoPath, Vec<u8>)>> {
+    let mut settings = Vec::new();
+    if source.listing.get(config::FILE).is_none() {
+        settings.push((RepoPath::new(config::FILE), config::STARTER.into()));
+    }
+    let path = RepoPath::new(".gitattributes");
+    let old = source.repo.disk().read(&path)?.unwrap_or_default();
+    let new = ATTRIBUTES_BLOCK.upsert(&path, &old, ATTRIBUTES)?;
+    if new != old {
+        settings.push((path, new));
+    }
+    Ok(settings)
+}
+
+fn folds(layout: &Layout) -> BTreeMap<Rule, Vec<RepoPath>> {
+    let mut folded: BTreeMap<Rule, Vec<RepoPath>> = BTreeMap::new();
+    for dir in layout.dirs().iter().filter(|dir| dir.is_mapped()).flat_map(|dir| layout.children(dir)) {
+        if let Some(fold) = &dir.fold {
+            folded.entry(fold.rule).or_default().push(dir.path.clone());
+        }
+    }
+    folded
+}
+
+/// Folding cannot stop a packer that takes every file.
+fn packaging(layout: &Layout) -> BTreeMap<&'static str, Vec<RepoPath>> {
+    let mut advice: BTreeMap<&str, Vec<RepoPath>> = BTreeMap::new();
+    for dir in layout.dirs() {
+        let ignores = |name: &str| layout.file(dir, name).is_some();
+        for manifest in dir.manifests.iter().filter(|manifest| manifest.content.ships_pairs) {
+            advice
+                .entry(exclude_line(manifest.format, &manifest.content, ignores(".npmignore")))
+                .or_default()
+                .push(manifest.path.clone());
+        }
+    }
+    advice
+}
+
+fn exclude_line(format: Format, manifest: &Manifest, has_npmignore: bool) -> &'static str {
+    let tools: &BTreeSet<String> = &manifest.tools;
+    match format {
+        Format::Cargo if tools.contains("include") => r#"add "!.pi-map*.md" to `include` under [package]"#,
+        Format::Cargo => r#"add `exclude = [".pi-map*.md"]` under [package]"#,
+        Format::Npm if tools.contains("files") => r#"add "!**/.pi-map*.md" to the end of "files""#,
+        Format::Npm if has_npmignore => "add `.pi-map*.md` to the .npmignore beside it",
+        Format::Npm => r#"list what to publish in "files", and end it with "!**/.pi-map*.md""#,
+        _ if tools.contains("hatchling") => r#"add `exclude = [".pi-map*.md"]` under [tool.hatch.build]"#,
+        _ if tools.contains("poetry") => r#"add `exclude = ["**/.pi-map*.md"]` under [tool.poetry]"#,
+        _ => {
+            r#"add `exclude = ["**/.pi-map*.md"]` under [tool.flit.sdist], and build the wheel from the sdist"#
+        }
+    }
+}
+
+impl fmt::Display for Initialised {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let patch = &self.patch;
+        if f.alternate() || patch.dry_run {
+            patch.write_files(f)?;
+        }
+        let (mapped, wrote) = if patch.dry_run { ("would map", "write") } else { ("mapped", "wrote") };
+        write!(
+            f,
+            "{mapped} {} and {wrote} {}",
+            count(self.mapped, "directory"),
+            count(patch.written.len(), "file")
+        )?;
+        writeln!(
+            f,
+            "{}",
+            if patch.removed.is_empty() {
+                String::new()
+            } else {
+                format!(", removing {}", patch.removed.len())
+            }
+        )?;
+        if !self.folded.is_empty() {
+            writeln!(f, "\nfolded, with no pair inside:")?;
+            for (rule, dirs) in &self.folded {
+                writeln!(f, "  {}: {}", rule.name(), sample(dirs.iter()).unwrap_or_default())?;
+            }
+            writeln!(
+                f,
+                "`pimap explain DIR` says why; `unfold = [\"**\"]` in {} maps every directory that git can store a pair in",
+                config::FILE
+            )?;
+        }
+        if !self.packaging.is_empty() {
+            writeln!(f, "\nto keep the pairs out of published packages:")?;
+            for (line, manifests) in &self.packaging {
+                writeln!(f, "  {}: {line}", sample(manifests.iter()).unwrap_or_default())?;
+            }
+        }
+        Ok(())
+    }
+}
