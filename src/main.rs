@@ -19,6 +19,8 @@ mod sync;
 #[cfg(test)]
 mod testing;
 mod text;
+#[allow(dead_code)]
+mod tokens;
 
 fn main() -> std::process::ExitCode {
     cli::run()

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::cache::{self, Key, Store};
 use crate::error::Result;
-use crate::extract::{self, Analysis, Facts, Language, Skip};
+use crate::extract::{self, Analysis, Detail, Facts, Language, Skip};
 use crate::git::{File, Repo};
 use crate::model::{Entry, Layout, Model};
 use crate::path::RepoPath;
@@ -18,6 +18,7 @@ pub struct Snapshot<'r> {
     pub source: Source<'r>,
     layout: OnceLock<Layout>,
     facts: Store<'r, Facts>,
+    details: Store<'r, Detail>,
     missing: Mutex<BTreeSet<RepoPath>>,
 }
 
@@ -28,7 +29,8 @@ impl<'r> Snapshot<'r> {
 
     pub fn of(source: Source<'r>) -> Self {
         let facts = Store::open(source.repo, "facts", source.listing.files().len());
-        Self { source, facts, layout: OnceLock::new(), missing: Mutex::default() }
+        let details = Store::open(source.repo, "details", source.listing.files().len());
+        Self { source, facts, details, layout: OnceLock::new(), missing: Mutex::default() }
     }
 
     /// Ends the snapshot, which saves what it has learnt.
@@ -67,6 +69,19 @@ impl<'r> Snapshot<'r> {
             .get(key(file, language))
             .or_else(|| Some(self.analyze(file, language)?.facts))
             .unwrap_or_default()
+    }
+
+    /// The definitions and imports of a file. Pairs never need them, so they are kept only once asked for.
+    #[allow(dead_code)]
+    pub fn detail(&self, entry: &Entry) -> Detail {
+        let Some(language) = entry.language.filter(|_| self.source.may_read(&entry.file).is_ok()) else {
+            return Detail::default();
+        };
+        let key = key(&entry.file, language);
+        let parse = || {
+            Some(self.analyze(&entry.file, language)?.detail).inspect(|detail| self.details.put(key, detail))
+        };
+        self.details.get(key).or_else(parse).unwrap_or_default()
     }
 
     /// Gets the facts of many files ready, in parallel.

@@ -124,7 +124,7 @@ impl Listing {
             }
             match self.encode_tree(&dir) {
                 Ok(tree) => {
-                    drop(self.trees.insert(dir, hash_object(self.hash, gix::objs::Kind::Tree, &tree)))
+                    self.trees.insert(dir, hash_object(self.hash, gix::objs::Kind::Tree, &tree));
                 }
                 Err(unknown) => pending.extend(unknown),
             }

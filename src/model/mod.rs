@@ -23,6 +23,8 @@ pub use class::{Area, Class, is_layout_input, looks_like_test_or_doc};
 pub use fold::Rule;
 pub use layout::{Dir, Entry, Layout};
 pub use resolve::Resolver;
+#[allow(unused_imports)]
+pub use resolve::Target;
 pub use workflows::word as shell_word;
 
 use std::collections::BTreeSet;

@@ -63,7 +63,9 @@ fn is_markup(before: &str, c: char, after: &str) -> bool {
         '&' => after.split_once(';').is_some_and(|(entity, _)| !entity.is_empty() && !entity.contains(' ')),
         '#' | '-' | '+' | '>' | '=' | '|' => before.is_empty(),
         '.' | ')' => {
-            !before.is_empty() && before.bytes().all(|byte| byte.is_ascii_digit()) && after.starts_with(' ')
+            !before.is_empty()
+                && before.bytes().all(|byte| byte.is_ascii_digit())
+                && (after.is_empty() || after.starts_with(' '))
         }
         _ => false,
     }

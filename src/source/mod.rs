@@ -104,7 +104,7 @@ impl<'r> Source<'r> {
         };
         let mut tree = repo.work_tree(interest, is_ours)?;
         tree.index.listing.apply(tree.edits);
-        tree.untracked.retain(|path| !is_ours(path));
+        tree.untracked.retain(|path| !is_ours(path) && path.as_str() != ".gitattributes");
         Ok(Self {
             untracked: tree.untracked,
             unmerged: tree.index.unmerged,

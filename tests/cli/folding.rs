@@ -1,0 +1,136 @@
+//! Which directories get no pair, and how to change that.
+
+use insta::assert_snapshot;
+
+use crate::support::Repo;
+
+/// Files, and the rule that folds the directory of the first; `""` if it is mapped.
+const CASES: &[(&[&str], &str)] = &[
+    (&[".claude/rules/a.md"], "hidden"),
+    (&["vendor/lib/a.go"], "vendored"),
+    (&["deps/lua/lua.c", "deps/lua/COPYRIGHT"], "vendored"),
+    (&["deps/ours/a.c"], ""),
+    (&["imported/a.js"], "vendored"),
+    (&["a/fixtures/x.json"], "fixtures"),
+    (&["a/__snapshots__/x.snap"], "fixtures"),
+    (&["a/testdata/x.go"], "fixtures"),
+    (&["b/fixtures/__init__.py"], ""),
+    (&["c/snapshots/a.rs", "c/snapshots.rs"], ""),
+    (&["tests/add/basic/mod.rs", "tests/add/basic/in/Cargo.toml"], "fixtures"),
+    (&["tests/add/mod.rs"], ""),
+    (&["tests/views/templates/a.html", "tests/views/tests.py"], "fixtures"),
+    (&["tests/views/sample_app/models.py"], "fixtures"),
+    (&["tests/helpers/browser.py"], ""),
+    (&["tests/cluster/failover.tcl"], ""),
+    (&["playground/css/src/a.js"], "fixtures"),
+    (&["playground/css/index.html"], ""),
+    (&["app/locale/pt_BR/__init__.py"], "locales"),
+    (&["app/i18n/src/a.ts"], ""),
+    (&["web/public/a.txt"], "shipped"),
+    (&["create/template-vue/index.html"], "shipped"),
+    (&["lib/src/main/resources/a.xml"], "shipped"),
+    (&["lib/src/main/java/org/static/A.java"], ""),
+    (&["droid/res/a.xml", "droid/AndroidManifest.xml"], "shipped"),
+    (&["ios/Icons.xcassets/a.json"], "shipped"),
+    (&["etc/conf.d/a.conf"], "shipped"),
+    (&["api/public/api.go"], ""),
+    (&["chart/Chart.yaml"], "scanned"),
+    (&["manual/intro.md"], "scanned"),
+    (&["guide/conf.py"], ""),
+    (&["news/1.feature.md"], "scanned"),
+    (&["changelog.d/a.md"], "scanned"),
+    (&["cache/.gitignore"], "unstorable"),
+    (&["lfs/a.bin"], "unstorable"),
+];
+
+fn repo_of_cases() -> Repo {
+    let repo = Repo::new();
+    CASES.iter().flat_map(|(files, _)| *files).for_each(|path| repo.write(path, ""));
+    repo.write(".gitattributes", "imported/** linguist-vendored\n");
+    repo.write("lfs/.gitattributes", "* filter=lfs\n");
+    repo.write("manual/conf.py", "extensions = ['myst_parser']\n");
+    repo.write("pyproject.toml", "[tool.towncrier]\ndirectory = \"news/\"\n");
+    repo.write("cache/.gitignore", "*\n!.gitignore\n");
+    repo
+}
+
+fn dir_of(files: &[&'static str]) -> &'static str {
+    files[0].rsplit_once('/').unwrap().0
+}
+
+#[test]
+fn each_rule_folds_what_it_should_and_no_real_source() {
+    let repo = repo_of_cases();
+    repo.ok(&["init"]);
+    for (files, rule) in CASES {
+        let dir = dir_of(files);
+        assert_eq!(repo.json(&["explain", dir])["rule"].as_str().unwrap_or(""), *rule, "{dir}");
+        assert_eq!(repo.has(format!("{dir}/.pi-map.md")), rule.is_empty(), "{dir}");
+    }
+    assert!(repo.read(".pi-map.index.md").contains("- `vendor/` folded: vendored\n"));
+}
+
+#[test]
+fn unfold_maps_everything_that_git_can_store_and_folding_again_removes_it() {
+    let repo = repo_of_cases().mapped();
+    let folded = repo.pairs();
+    repo.write(".pi-map.toml", "unfold = [\"**\"]\n");
+    repo.ok(&["patch"]);
+    for (files, rule) in CASES {
+        assert_eq!(repo.has(format!("{}/.pi-map.md", dir_of(files))), *rule != "unstorable", "{files:?}");
+    }
+    repo.write(".pi-map.toml", "");
+    repo.ok(&["patch"]);
+    assert_eq!(repo.pairs(), folded);
+}
+
+#[test]
+fn an_unfolded_directory_is_reachable_and_its_siblings_stay_folded() {
+    let settings = "unfold = [\"vendor/ours\"]\nfold = [\"old\"]\n";
+    let repo = Repo::with(&[
+        ("vendor/ours/a.c", ""),
+        ("vendor/theirs/b.c", ""),
+        ("old/c.c", ""),
+        (".pi-map.toml", settings),
+    ])
+    .mapped();
+    assert!(
+        repo.has("vendor/.pi-map.md")
+            && repo.has("vendor/ours/.pi-map.md")
+            && !repo.has("vendor/theirs/.pi-map.md")
+    );
+    assert_snapshot!(["old", "vendor/theirs"].map(|dir| repo.ok(&["explain", dir])).join("\n"));
+}
+
+#[test]
+fn a_pair_among_fixtures_is_left_alone() {
+    let repo = Repo::with(&[("src/a.rs", "")]).mapped();
+    repo.write("tests/fixtures/only/.pi-map.md", repo.read("src/.pi-map.md"));
+    repo.ok(&["validate", "--fix"]);
+    assert!(repo.has("tests/fixtures/only/.pi-map.md"));
+}
+
+#[test]
+fn init_stops_if_git_would_ignore_the_root_pair() {
+    let repo = Repo::with(&[(".gitignore", ".*\n!.gitignore\n"), ("a.py", "")]);
+    let run = repo.pimap(&["init"]);
+    assert!(
+        run.code == 2 && run.stderr.contains("`.*` in .gitignore") && run.stderr.contains("`!.pi-map*`"),
+        "{run}"
+    );
+    assert!(!repo.has(".pi-map.toml"));
+}
+
+#[test]
+fn maps_that_git_is_told_to_ignore_are_written_and_never_staged() {
+    let repo = Repo::with(&[(".gitignore", ".pi-map*.md\n"), ("a/a.py", ""), ("b/b.py", "")]).mapped();
+    repo.write("a/new.py", "");
+    repo.git(&["add", "-A"]);
+    repo.ok(&["patch", "--staged"]);
+    assert!(repo.read("a/.pi-map.md").contains("new.py"));
+    assert_eq!(repo.status(), "A  a/new.py\n");
+    repo.ok(&["validate", "--staged"]);
+    repo.remove("b/b.py");
+    repo.ok(&["patch"]);
+    assert!(!repo.has("b"));
+}

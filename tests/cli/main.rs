@@ -1,0 +1,13 @@
+//! Runs the real binary on real temporary git repositories.
+
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
+
+mod config;
+mod folding;
+mod input;
+mod laws;
+mod model;
+mod pair;
+mod patch;
+mod support;
+mod validate;

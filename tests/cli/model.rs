@@ -1,0 +1,1 @@
+//! Roles, dependencies, tags, routes and workflow hints.
