@@ -6,12 +6,13 @@ pub struct Style {
     pub block: Option<(&'static str, &'static str)>,
     /// How a comment must open to document a symbol. Empty if any comment does.
     pub doc_openers: &'static [&'static str],
-    /// How code may start right below a comment without being that comment's subject.
-    pub preamble: &'static [&'static str],
+    /// Whether a line of code may stand right below a comment without being its subject.
+    pub is_preamble: fn(&str) -> bool,
 }
 
-pub const SLASHES: Style = Style { line: "//", block: Some(("/*", "*/")), doc_openers: &[], preamble: &[] };
-pub const HASH: Style = Style { line: "#", block: None, doc_openers: &[], preamble: &[] };
+pub const SLASHES: Style =
+    Style { line: "//", block: Some(("/*", "*/")), doc_openers: &[], is_preamble: |_| false };
+pub const HASH: Style = Style { line: "#", block: None, doc_openers: &[], is_preamble: |_| false };
 
 /// More comments than this before any code are not a header.
 const MAX_LEADING_BLOCKS: usize = 12;

@@ -93,6 +93,7 @@ pub enum SymbolKind {
     Method,
     Endpoint,
     Job,
+    Stage,
     Type,
     Macro,
     Const,
@@ -102,6 +103,11 @@ pub enum SymbolKind {
 }
 
 impl SymbolKind {
+    /// Whether it is a type or module, whose body declares members.
+    pub fn is_type(self) -> bool {
+        self <= Self::Module
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Service => "service",
@@ -119,6 +125,7 @@ impl SymbolKind {
             Self::Method => "method",
             Self::Endpoint => "endpoint",
             Self::Job => "job",
+            Self::Stage => "stage",
             Self::Type => "type",
             Self::Macro => "macro",
             Self::Const => "const",

@@ -13,8 +13,7 @@ pub fn describe(blocks: &[Block<'_>], style: &Style) -> Option<String> {
     announced.or_else(|| {
         let block = blocks.iter().find(|block| !is_boilerplate(&block.text))?;
         let is_doc = style.doc_openers.iter().any(|open| block.raw.starts_with(open));
-        let is_free =
-            block.attached_to.is_none_or(|code| style.preamble.iter().any(|start| code.starts_with(start)));
+        let is_free = block.attached_to.is_none_or(style.is_preamble);
         // Where doc comments have a marker, a plain remark is too often about something else.
         let counts = is_free && (is_doc || style.doc_openers.is_empty()) && !is_banner(&block.text);
         sentence::of_doc(&block.text).filter(|line| counts && reads_as_description(line))
@@ -117,8 +116,6 @@ fn reads_as_description(line: &str) -> bool {
         "we ",
         "when ",
         "you ",
-        "this file is part",
-        "this file is a part",
         "this file was",
         "this file must",
         "this file should",
@@ -127,7 +124,14 @@ fn reads_as_description(line: &str) -> bool {
         "this file has been",
     ];
     let lower = line.to_lowercase();
+    // "The site is built with…" states a fact; "This is a script that…" says what the file is.
+    let names_itself =
+        ["this is a ", "this is an ", "this is the "].iter().any(|start| lower.starts_with(start));
+    let is_remark = (lower.starts_with("the ") || lower.starts_with("this is "))
+        && lower.contains(" is ")
+        && !names_itself;
     sentence::has_words(line, 3)
+        && !is_remark
         && !line.contains("://")
         && !ASIDES.iter().any(|aside| lower.starts_with(aside))
 }

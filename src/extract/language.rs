@@ -41,26 +41,26 @@ languages! {
     Go         "go"          ["go"]                         => Reader::Code(code::go::CODE);
     C          "c"           ["c", "h"]                     => Reader::Code(code::c::C);
     Cpp        "cpp"         ["cc", "cpp", "cxx", "hh", "hpp", "hxx"] => Reader::Code(code::c::CPP);
-    Java       "java"        ["java"]                       => Reader::Code(code::HEADER_ONLY);
-    CSharp     "csharp"      ["cs"]                         => Reader::Code(code::HEADER_ONLY);
-    Ruby       "ruby"        ["rb", "rake"]                 => Reader::Code(code::HEADER_ONLY);
-    Php        "php"         ["php"]                        => Reader::Code(code::HEADER_ONLY);
-    Kotlin     "kotlin"      ["kt", "kts"]                  => Reader::Code(code::HEADER_ONLY);
-    Swift      "swift"       ["swift"]                      => Reader::Code(code::HEADER_ONLY);
-    Scala      "scala"       ["scala", "sc"]                => Reader::Code(code::HEADER_ONLY);
-    Bash       "shell"       ["sh", "bash", "zsh"]          => Reader::Code(code::HEADER_ONLY);
-    Lua        "lua"         ["lua"]                        => Reader::Code(code::HEADER_ONLY);
-    Elixir     "elixir"      ["ex", "exs"]                  => Reader::Code(code::HEADER_ONLY);
-    Vue        "vue"         ["vue"]                        => Reader::Code(code::HEADER_ONLY);
-    Svelte     "svelte"      ["svelte"]                     => Reader::Code(code::HEADER_ONLY);
+    Java       "java"        ["java"]                       => Reader::Code(code::java::CODE);
+    CSharp     "csharp"      ["cs"]                         => Reader::Code(code::csharp::CODE);
+    Ruby       "ruby"        ["rb", "rake"]                 => Reader::Code(code::ruby::CODE);
+    Php        "php"         ["php"]                        => Reader::Code(code::php::CODE);
+    Kotlin     "kotlin"      ["kt", "kts"]                  => Reader::Code(code::kotlin::CODE);
+    Swift      "swift"       ["swift"]                      => Reader::Code(code::swift::CODE);
+    Scala      "scala"       ["scala", "sc"]                => Reader::Code(code::scala::CODE);
+    Bash       "shell"       ["sh", "bash", "zsh"]          => Reader::Code(code::bash::CODE);
+    Lua        "lua"         ["lua"]                        => Reader::Code(code::lua::CODE);
+    Elixir     "elixir"      ["ex", "exs"]                  => Reader::Code(code::elixir::CODE);
+    Vue        "vue"         ["vue"]                        => Reader::Code(code::component::CODE);
+    Svelte     "svelte"      ["svelte"]                     => Reader::Code(code::component::CODE);
     Markdown   "markdown"    ["md", "markdown", "mdx"]      => Reader::Prose(documents::markdown::read);
-    Rst        "rst"         ["rst"]                        => Reader::Prose(documents::name_only);
-    Notebook   "notebook"    ["ipynb"]                      => Reader::Other(documents::name_only);
-    Protobuf   "protobuf"    ["proto"]                      => Reader::Other(documents::name_only);
-    OpenApi    "openapi"     []                             => Reader::Other(documents::name_only);
-    Sql        "sql"         ["sql"]                        => Reader::Other(documents::name_only);
-    Dockerfile "dockerfile"  ["dockerfile"]                 => Reader::Other(documents::name_only);
-    CiWorkflow "ci-workflow" []                             => Reader::Other(documents::name_only);
+    Rst        "rst"         ["rst"]                        => Reader::Prose(documents::rst::read);
+    Notebook   "notebook"    ["ipynb"]                      => Reader::Other(documents::notebook::read);
+    Protobuf   "protobuf"    ["proto"]                      => Reader::Other(documents::protobuf::read);
+    OpenApi    "openapi"     []                             => Reader::Other(documents::openapi::read);
+    Sql        "sql"         ["sql"]                        => Reader::Other(documents::sql::read);
+    Dockerfile "dockerfile"  ["dockerfile"]                 => Reader::Other(documents::dockerfile::read);
+    CiWorkflow "ci-workflow" []                             => Reader::Other(documents::workflow::read);
     Script     "script"      []                             => Reader::Other(script::read);
 }
 
@@ -102,6 +102,11 @@ impl Language {
 
     pub fn is_prose(self) -> bool {
         matches!(self.row().reader, Reader::Prose(_))
+    }
+
+    #[cfg(test)]
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        TABLE.iter().map(|row| row.language)
     }
 
     pub(super) fn read(self, text: &str) -> Analysis {

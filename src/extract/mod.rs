@@ -8,12 +8,15 @@ pub mod front_matter;
 mod generated;
 mod header;
 mod language;
+mod lines;
 pub mod manifest;
 mod markup;
 mod outline;
 mod script;
 mod sentence;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 pub use facts::*;
 pub use language::Language;

@@ -37,6 +37,11 @@ impl Item {
         Self { public, ..self }
     }
 
+    /// For languages where a comment above a definition is a remark, not its documentation.
+    pub fn without_comment(self) -> Self {
+        Self { start: 0, ..self }
+    }
+
     /// Makes it a member, if there is a parent. A type's function is a method.
     pub fn within(self, parent: Option<Parent<'_>>) -> Self {
         let Some(parent) = parent else { return self };
@@ -48,6 +53,11 @@ impl Item {
 
 fn clean_name(name: &str) -> String {
     text::clip(&text::one_line(name), NAME_LIMIT)
+}
+
+/// Broken syntax can make any stretch of a file look like an import's or a package's name.
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.len() <= text::SENTENCE_LIMIT && !text.contains(char::is_control)
 }
 
 /// The step into the members of `name`, if it has a body.
@@ -111,17 +121,19 @@ impl<'a> Outline<'a> {
         let generated = leading.iter().find_map(|block| generated::marker(&block.text));
         let generated = self.facts.generated.take().or(generated);
         let doc = self.facts.doc.take().or_else(|| header::describe(&leading, self.style));
+        self.items.sort_by_key(|item| item.lines.0);
         let symbols = self.symbols();
         let mut seen = FxHashSet::default();
-        self.facts.imports.retain(|import| !import.spec.is_empty() && seen.insert(import.clone()));
-        self.sites.retain(|site| !site.import.spec.is_empty());
+        self.facts.imports.retain(|import| is_name(&import.spec) && seen.insert(import.clone()));
+        self.sites.retain(|site| is_name(&site.import.spec));
         self.sites.sort_by_key(|site| site.line);
+        let package = self.facts.package.take().filter(|package| is_name(package));
         let is_entry = self.facts.is_entry || script::interpreter(self.text).is_some();
         let definitions = self.items.into_iter().filter(|item| item.kind != SymbolKind::Reexport);
         let mut definitions: Vec<_> = definitions.map(definition).collect();
         definitions.dedup_by(|a, b| (&a.name, a.end_line) == (&b.name, b.end_line) && a.parent == b.parent);
         Analysis {
-            facts: Facts { doc, symbols, generated, is_entry, ..self.facts },
+            facts: Facts { doc, symbols, package, generated, is_entry, ..self.facts },
             detail: Detail { definitions, imports: self.sites },
         }
     }

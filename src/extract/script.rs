@@ -1,5 +1,7 @@
 //! Scripts known only by their shebang.
 
+use super::comment::HASH;
+use super::outline::Outline;
 use super::{Analysis, Language};
 
 pub fn read(text: &str) -> Analysis {
@@ -18,7 +20,7 @@ pub fn read(text: &str) -> Analysis {
     };
     let mut analysis = match language {
         Some(language) => language.read(text),
-        None => super::outline::Outline::new(text, &super::comment::HASH).finish(),
+        None => Outline::new(text, &HASH).finish(),
     };
     analysis.facts.script_language = Some(language.map_or(program, |language| language.tag()).to_owned());
     analysis

@@ -28,21 +28,25 @@ fn sentence_end(line: &str) -> usize {
             ')' => brackets = brackets.saturating_sub(1),
             _ if brackets > 0 => {}
             '。' | '！' | '？' | '।' | '؟' | '។' | '።' => return end,
-            '.' | '!' | '?' if after.starts_with(' ') && !is_abbreviation(before) => return end,
+            '.' | '!' | '?' if after.starts_with(' ') && !is_abbreviation(before, after) => return end,
             _ => {}
         }
     }
     line.len()
 }
 
-/// Whether the stop after `before` belongs to its last word.
-fn is_abbreviation(before: &str) -> bool {
+/// Whether the stop between `before` and `after` belongs to a word.
+fn is_abbreviation(before: &str, after: &str) -> bool {
     const SHORT: &[&str] = &[
         "e.g", "i.e", "eg", "ie", "vs", "cf", "approx", "incl", "resp", "dr", "mr", "mrs", "al", "a.k.a",
         "w.r.t", "u.s",
     ];
     let word = before.rsplit([' ', '(']).next().unwrap_or(before);
-    word.is_empty() || word.ends_with("..") || SHORT.iter().any(|short| short.eq_ignore_ascii_case(word))
+    let list_goes_on = word.ends_with("etc") && after.trim_start().starts_with(char::is_lowercase);
+    list_goes_on
+        || word.is_empty()
+        || word.ends_with("..")
+        || SHORT.iter().any(|short| short.eq_ignore_ascii_case(word))
 }
 
 /// The first sentence of a doc comment or docstring, without markup.
@@ -194,6 +198,11 @@ pub fn is_legal(text: &str) -> bool {
         "distributed under",
         "under the terms",
         "dual licensed",
+        "copyright notice",
+        "permission notice",
+        "file is part of",
+        "file is a part of",
+        "without warranties",
     ];
     let lower = text.to_lowercase();
     let opens = |start: &&str| lower.strip_prefix(start).is_some_and(|rest| !rest.starts_with(['i', 'e']));

@@ -1,10 +1,11 @@
 //! tree-sitter behind work limits, and a walk over declarations that never recurses.
 
 use std::cell::Cell;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
+use super::lines::line_number;
 use super::{Skip, SymbolKind};
 
 /// Text is served in pieces, so that a scanner which keeps rereading it can be counted.
@@ -31,6 +32,11 @@ pub fn parse(grammar: impl Into<tree_sitter::Language>, source: &[u8]) -> Result
     let options = ParseOptions::new().progress_callback(&mut progress);
     let tree = parser.parse_with_options(&mut read, None, Some(options));
     tree.filter(|_| served.get() <= read_limit).ok_or(Skip::TooComplex)
+}
+
+/// Hides text from the parser. Blanking it, rather than cutting it, keeps every offset and line.
+pub fn blank(bytes: &mut [u8], range: Range<usize>) {
+    bytes.get_mut(range).into_iter().flatten().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
 }
 
 /// A syntax node that knows its text.
@@ -61,6 +67,10 @@ impl<'a> Node<'a> {
         self.raw.start_byte()
     }
 
+    pub fn end(self) -> usize {
+        self.raw.end_byte()
+    }
+
     pub fn line(self) -> u32 {
         line_number(self.raw.start_position().row)
     }
@@ -68,6 +78,15 @@ impl<'a> Node<'a> {
     pub fn end_line(self) -> u32 {
         let end = self.raw.end_position();
         line_number(end.row.saturating_sub(usize::from(end.column == 0))).max(self.line())
+    }
+
+    pub fn starts_line(self) -> bool {
+        self.raw.start_position().column == 0
+    }
+
+    /// Whether its parent has a syntax error, so that it may be a stray piece.
+    pub fn is_near_error(self) -> bool {
+        self.raw.parent().is_some_and(|parent| parent.has_error())
     }
 
     pub fn field(self, name: &str) -> Option<Self> {
@@ -83,7 +102,7 @@ impl<'a> Node<'a> {
     }
 
     /// Every child, keywords and punctuation included.
-    fn tokens(self) -> impl Iterator<Item = Self> {
+    pub fn tokens(self) -> impl Iterator<Item = Self> {
         let mut cursor = self.raw.walk();
         let mut more = cursor.goto_first_child();
         std::iter::from_fn(move || {
@@ -155,10 +174,6 @@ impl<'a> Node<'a> {
 /// Each look-up costs the depth of the tree, so their number is bounded too.
 const MAX_OCCURRENCES: usize = 5000;
 
-pub fn line_number(row: usize) -> u32 {
-    u32::try_from(row + 1).unwrap_or(u32::MAX)
-}
-
 /// The type or module whose members are being read.
 #[derive(Clone, Copy)]
 pub struct Parent<'a> {
@@ -207,7 +222,7 @@ fn push_children<'a>(stack: &mut Vec<(Node<'a>, Place<'a>)>, node: Node<'a>, pla
     let first = stack.len();
     stack.extend(node.children().map(|child| {
         let stands_alone = node.raw.is_error() || child.start() > node.start();
-        let swallowed = node.raw.has_error() && stands_alone && child.raw.start_position().column == 0;
+        let swallowed = node.raw.has_error() && stands_alone && child.starts_line();
         (child, if swallowed { Place::Declarations(None) } else { place })
     }));
     stack[first..].reverse();

@@ -12,7 +12,9 @@ fn read(out: &mut Outline<'_>) -> Result<(), Skip> {
     let tree = syntax::parse(tree_sitter_go::LANGUAGE, out.text.as_bytes())?;
     let root = Node::root(&tree, out.text);
     syntax::walk(root, |node, parent| declaration(out, node, parent));
-    out.facts.runs_generator = out.text.lines().any(|line| line.starts_with("//go:generate "));
+    out.facts.runs_generator = root.around("go:generate").any(|comment| {
+        comment.text().starts_with("//go:generate ") && root.path_to(comment).nth(1).is_none()
+    });
     out.facts.help = command_help(root, "Short").or_else(|| command_help(root, "Usage"));
     Ok(())
 }

@@ -1,14 +1,23 @@
 //! One reader for each programming language.
 
+pub mod bash;
 pub mod c;
-mod c_skeleton;
+pub mod component;
+pub mod csharp;
+pub mod elixir;
 pub mod go;
+pub mod java;
 pub mod javascript;
-mod javascript_imports;
+pub mod kotlin;
+pub mod lua;
+pub mod php;
 pub mod python;
+pub mod ruby;
 pub mod rust;
+pub mod scala;
+pub mod swift;
 
-use super::comment::Style;
+use super::comment::{SLASHES, Style};
 use super::outline::Outline;
 use super::{Analysis, Skip, first_sentence, markup};
 
@@ -18,7 +27,8 @@ pub struct Code {
     read: fn(&mut Outline<'_>) -> Result<(), Skip>,
 }
 
-pub const HEADER_ONLY: Code = Code { comments: super::comment::SLASHES, read: |_| Ok(()) };
+/// Only `/** … */` documents a symbol.
+const JAVADOC: Style = Style { doc_openers: &["/**"], ..SLASHES };
 
 impl Code {
     pub fn analyze(&self, text: &str) -> Analysis {

@@ -87,8 +87,7 @@ fn statement<'a>(
 }
 
 fn item(node: Node<'_>, name: &str, kind: SymbolKind) -> Item {
-    // A comment above a definition is a remark: documentation is a docstring.
-    Item { start: 0, ..Item::new(node, name, kind).public(!name.starts_with('_')) }
+    Item::new(node, name, kind).public(!name.starts_with('_')).without_comment()
 }
 
 fn is_main_guard(node: Node<'_>) -> bool {
@@ -127,9 +126,9 @@ impl Exports {
         let mut stack = vec![value];
         while let Some(node) = stack.pop() {
             match node.kind() {
-                "string" => self
-                    .names
-                    .push(Item { start: 0, ..Item::new(node, node.unquoted(), SymbolKind::Reexport) }),
+                "string" => {
+                    self.names.push(Item::new(node, node.unquoted(), SymbolKind::Reexport).without_comment())
+                }
                 "list"
                 | "tuple"
                 | "expression_list"

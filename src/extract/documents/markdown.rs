@@ -3,7 +3,8 @@
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use serde_yaml::{Mapping, Value};
 
-use super::prose::{self, Lines, Prose};
+use super::prose::{self, Prose};
+use crate::extract::lines::Lines;
 use crate::extract::{Analysis, Detail, Facts, Generated, Import, ImportKind, ImportSite};
 use crate::extract::{first_sentence, front_matter, generated};
 use crate::text;

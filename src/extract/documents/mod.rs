@@ -1,12 +1,13 @@
 //! Readers for what is not a programming language.
 
+pub mod dockerfile;
 pub mod markdown;
+pub mod notebook;
+pub mod openapi;
 mod prose;
-
-pub use prose::Lines;
-
-use super::Analysis;
-
-pub fn name_only(_: &str) -> Analysis {
-    Analysis::default()
-}
+pub mod protobuf;
+pub mod rst;
+pub mod sql;
+mod words;
+pub mod workflow;
+mod yaml;

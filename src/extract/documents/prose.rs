@@ -1,29 +1,15 @@
 //! What Markdown and reStructuredText share: headings, and choosing the sentence that describes.
 
-use crate::extract::syntax::line_number;
 use crate::extract::{Definition, SymbolKind, first_sentence, sentence};
 use crate::text::{self, SENTENCE_LIMIT};
 
 /// Later paragraphs are about details, not about the document.
 const MAX_CANDIDATES: usize = 4;
 
-/// Byte offsets → line numbers.
-pub struct Lines(Vec<usize>);
-
-impl Lines {
-    pub fn new(text: &str) -> Self {
-        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
-    }
-
-    pub fn at(&self, offset: usize) -> u32 {
-        line_number(self.0.partition_point(|&end| end < offset))
-    }
-}
-
-pub struct Heading {
-    pub text: String,
-    pub level: usize,
-    pub line: u32,
+struct Heading {
+    text: String,
+    level: usize,
+    line: u32,
 }
 
 /// A document's headings and opening paragraphs, fed in order.
@@ -131,10 +117,17 @@ fn describes(sentence: &str) -> bool {
         "$",
         "%%",
         "!!!",
+        "--",
+        "if you ",
+        "unless ",
+        "do not ",
+        "readme for ",
+        "⚠",
     ];
     let lower = sentence.to_lowercase();
     sentence::has_words(sentence, 3)
         && !ASIDES.iter().any(|aside| lower.starts_with(aside))
+        && !sentence.contains(" | ")
         && !is_about_readme(sentence)
         && !sentence::is_legal(sentence)
         && !sentence::is_lead_in(sentence)

@@ -1,15 +1,19 @@
 //! C and C++. Public is what another file can use: everything a header declares, and what a
 //! source file defines without `static`.
 
+mod annotations;
+mod skeleton;
+mod tokens;
+
+use self::skeleton::{Directive, Skeleton, skeleton, split_word};
 use super::Code;
-use super::c_skeleton::{Directive, Skeleton, skeleton, split_word};
 use crate::extract::comment::{SLASHES, Style};
-use crate::extract::documents::Lines;
+use crate::extract::lines::Lines;
 use crate::extract::outline::{Item, Outline, members};
 use crate::extract::syntax::{self, Descend, Node, Parent};
 use crate::extract::{Import, ImportKind, Skip, SymbolKind};
 
-const COMMENTS: Style = Style { preamble: &["#ifndef", "#pragma once"], ..SLASHES };
+const COMMENTS: Style = Style { is_preamble: opens_header, ..SLASHES };
 
 /// `.h` is shared, so the content decides between the two grammars.
 pub const C: Code = Code { comments: COMMENTS, read: |out| read(out, skeleton(out.text)) };
@@ -28,8 +32,17 @@ fn read(out: &mut Outline<'_>, skeleton: Skeleton<'_>) -> Result<(), Skip> {
     if has_definitions && !has_guard(out.text, &skeleton.directives) {
         header_only.into_iter().for_each(|index| out.items[index].public = false);
     }
-    out.items.sort_by_key(|item| item.start);
+    for item in &mut out.items {
+        // A doc comment stands above the macros that were blanked before a declaration.
+        let blanks = skeleton.bytes.iter().take(item.start).rev().take_while(|&&byte| byte == b' ');
+        item.start -= blanks.count();
+    }
     Ok(())
+}
+
+/// `#pragma once`, or the `#ifndef` of an include guard.
+fn opens_header(code: &str) -> bool {
+    code.starts_with("#pragma once") || code.starts_with("#ifndef") && code.to_uppercase().contains("_H")
 }
 
 fn include(target: &str) -> Option<Import> {
@@ -131,7 +144,8 @@ impl Reader<'_, '_> {
         };
         let body = node.field("body")?;
         let alias = || statement.field("declarator").filter(|_| statement.kind() == "type_definition");
-        let name = unqualified(innermost(node.field("name").or_else(alias)?).0).1;
+        let (class, name) = unqualified(innermost(node.field("name").or_else(alias)?).0);
+        let parent = parent.or(class.map(|name| Parent { name, kind: SymbolKind::Class }));
         self.declare(Item::new(outer, name, kind).within(parent));
         if parent.is_none() {
             self.private = kind == SymbolKind::Class;
@@ -151,6 +165,7 @@ impl Reader<'_, '_> {
         let parent = parent.or(class.map(|name| Parent { name, kind: SymbolKind::Class }));
         // With no type before it, a call at the top level is a macro's.
         if node.field("type").is_none() && parent.is_none() {
+            self.has_definitions |= node.kind() == "function_definition";
             return;
         }
         let has = |word: &str| node.children().any(|child| child.text() == word);
@@ -167,6 +182,8 @@ impl Reader<'_, '_> {
         if parent.is_some() {
             self.has_definitions |= class.is_some() && defines && !is_inline;
             self.out.define(item.public(class.is_some() || !self.private));
+        } else if has("static") && kind == SymbolKind::Const {
+            self.declare(item);
         } else if has("static") && !is_inline {
             self.has_definitions |= is_function && defines;
             self.out.define(item.public(false));

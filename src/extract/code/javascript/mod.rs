@@ -1,13 +1,16 @@
 //! JavaScript and TypeScript. Public is what `export` or CommonJS passes on.
 
-use super::javascript_imports::{import_sites, static_import, top_level_require};
-use super::{Code, help};
-use crate::extract::comment::{SLASHES, Style};
+mod imports;
+
+use self::imports::{import_sites, static_import, top_level_require};
+use super::{Code, JAVADOC, help};
+use crate::extract::comment::Style;
 use crate::extract::outline::{Item, Outline, members};
 use crate::extract::syntax::{self, Descend, Node, Parent};
 use crate::extract::{Skip, SymbolKind};
 
-const COMMENTS: Style = Style { doc_openers: &["/**"], preamble: &["'use ", "\"use "], ..SLASHES };
+const COMMENTS: Style =
+    Style { is_preamble: |code| code.starts_with("'use ") || code.starts_with("\"use "), ..JAVADOC };
 
 pub const JAVASCRIPT: Code = Code {
     comments: COMMENTS,
