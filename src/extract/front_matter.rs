@@ -2,7 +2,9 @@
 
 use serde_yaml::{Mapping, Value};
 
-/// Front matter is a few keys. The YAML parser is quadratic on deep nesting, so it gets no more.
+use super::yaml::nests_deeply;
+
+/// Front matter is a few keys.
 const MAX_BYTES: usize = 32 << 10;
 
 /// The YAML between the opening `---` lines, and the body after them. `text` is decoded already.
@@ -24,6 +26,9 @@ pub fn split(text: &str) -> (Option<&str>, &str) {
 pub fn parse(yaml: &str) -> Result<Mapping, String> {
     if yaml.len() > MAX_BYTES {
         return Err(format!("front matter is larger than {} KiB", MAX_BYTES >> 10));
+    }
+    if nests_deeply(yaml) {
+        return Err("front matter nests brackets too deeply".to_owned());
     }
     let value = serde_yaml::from_str(yaml)
         .or_else(|error| serde_yaml::from_str(&repair(yaml)).map_err(|_| error.to_string()))?;
@@ -79,6 +84,7 @@ mod tests {
     fn parse_refuses_what_is_not_a_small_mapping() {
         assert!(parse("just words").unwrap_err().contains("key: value"));
         assert!(parse(&"a: b\n".repeat(9000)).unwrap_err().contains("32 KiB"));
+        assert!(parse(&"[".repeat(9000)).unwrap_err().contains("too deeply"));
         assert!(parse("a: [\n").is_err());
     }
 }

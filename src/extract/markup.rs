@@ -22,6 +22,7 @@ const RULES: &[(char, &str, &str)] = &[
     ('[', r"\[([^\[\]]+)\]\([^() ]*(?:\([^() ]*\))?\)", "$1"),
     ('[', r"\[(`[^\[\]]+`)\](?:\[[^\[\]]*\])?", "$1"),
     ('[', r"(^| )\[([^\[\]]+)\]\[[^\[\]]*\]", "$1$2"),
+    ('[', r"(^| )\[\[?([A-Za-z][A-Za-z0-9_ .:#-]+)\]\]?([ .,;:)]|$)", "$1$2$3"),
     ('*', r"(^|[ (])\*{1,2}([A-Za-z](?:[^*`]*[^*` ])?)\*{1,2}([ .,;:)]|$)", "$1$2$3"),
 ];
 
@@ -70,6 +71,7 @@ mod tests {
             ("A {@link Gson} for {@link Map maps}, <b>fast</b>.", "A `Gson` for maps, fast."),
             ("Wraps <see cref=\"T:Pool\"/>.", "Wraps `Pool`."),
             ("A :class:`~a.B`, ``c`` and :doc:`the guide </x>`.", "A `a.B`, `c` and the guide."),
+            ("Reads an [[InputStream]] with [Source.select].", "Reads an InputStream with Source.select."),
             ("See [`Sink`] and [the **book**](https://x.y/z).", "See `Sink` and the book."),
             (
                 "Calls __init__ on Vec<T> with *args and a[i][j].",

@@ -17,6 +17,7 @@ mod sentence;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod yaml;
 
 pub use facts::*;
 pub use language::Language;

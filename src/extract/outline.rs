@@ -141,7 +141,7 @@ impl<'a> Outline<'a> {
     /// Each public name once, with the first documentation that any of its overloads has.
     fn symbols(&self) -> Vec<Symbol> {
         let mut symbols: Vec<Symbol> = Vec::new();
-        let mut positions = FxHashMap::default();
+        let (mut positions, mut comments) = (FxHashMap::default(), FxHashMap::default());
         for item in self.items.iter().filter(|item| item.public && item.parent.is_none()) {
             let position = *positions.entry(&item.name).or_insert_with(|| {
                 symbols.push(Symbol { name: item.name.clone(), kind: item.kind, doc: None });
@@ -150,7 +150,10 @@ impl<'a> Outline<'a> {
             let symbol = &mut symbols[position];
             symbol.kind = symbol.kind.min(item.kind);
             if symbol.doc.is_none() {
-                symbol.doc = item.doc.clone().or_else(|| self.comment_above(item.start));
+                // The names of one declaration share its comment, which is read once.
+                let comment =
+                    || comments.entry(item.start).or_insert_with(|| self.comment_above(item.start)).clone();
+                symbol.doc = item.doc.clone().or_else(comment);
             }
         }
         symbols

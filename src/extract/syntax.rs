@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree, TreeCursor};
 
 use super::lines::line_number;
 use super::{Skip, SymbolKind};
@@ -152,13 +152,13 @@ impl<'a> Node<'a> {
     /// The smallest named node around each occurrence of `word`. For a keyword that is its
     /// statement, found at any depth without visiting the rest of the tree.
     pub fn around(self, word: &'static str) -> impl Iterator<Item = Self> {
+        let mut seeker = Seeker { cursor: self.raw.walk(), ancestors: Vec::new() };
         let bytes = self.text().as_bytes();
         let is_word = move |at: usize| bytes.get(at).is_some_and(|b| b.is_ascii_alphanumeric() || *b == b'_');
         memchr::memmem::find_iter(bytes, word)
             .filter(move |&at| !is_word(at.wrapping_sub(1)) && !is_word(at + word.len()))
             .take(MAX_OCCURRENCES)
-            .map(move |at| self.start() + at)
-            .filter_map(move |at| self.raw.named_descendant_for_byte_range(at, at + word.len()))
+            .filter_map(move |at| seeker.seek(self.start() + at))
             .map(move |raw| self.wrap(raw))
     }
 
@@ -171,8 +171,37 @@ impl<'a> Node<'a> {
     }
 }
 
-/// Each look-up costs the depth of the tree, so their number is bounded too.
-const MAX_OCCURRENCES: usize = 5000;
+/// Looking up a node's parent costs the depth and width of the tree, so searches are bounded.
+const MAX_OCCURRENCES: usize = 20_000;
+const MAX_SEARCH_DEPTH: usize = 200;
+
+/// Finds the nodes at rising offsets with one cursor that only moves forward.
+struct Seeker<'a> {
+    cursor: TreeCursor<'a>,
+    ancestors: Vec<tree_sitter::Node<'a>>,
+}
+
+impl<'a> Seeker<'a> {
+    /// The smallest named node that holds byte `at`, unless that is a syntax error.
+    fn seek(&mut self, at: usize) -> Option<tree_sitter::Node<'a>> {
+        loop {
+            let node = self.cursor.node();
+            if node.end_byte() <= at {
+                while !self.cursor.goto_next_sibling() {
+                    self.ancestors.pop()?;
+                    self.cursor.goto_parent();
+                }
+            } else if node.start_byte() > at || self.ancestors.len() == MAX_SEARCH_DEPTH {
+                return None;
+            } else if self.cursor.goto_first_child_for_byte(at).is_some() {
+                self.ancestors.push(node);
+            } else {
+                let holder = self.ancestors.last().copied().filter(|parent| !parent.is_error())?;
+                return Some(if node.is_named() { node } else { holder });
+            }
+        }
+    }
+}
 
 /// The type or module whose members are being read.
 #[derive(Clone, Copy)]

@@ -10,4 +10,3 @@ pub mod rst;
 pub mod sql;
 mod words;
 pub mod workflow;
-mod yaml;

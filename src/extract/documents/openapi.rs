@@ -1,9 +1,9 @@
 //! OpenAPI and Swagger: the API's title, its description and its endpoints.
 
-use super::yaml::{self, KeyLines, entries};
 use super::{markdown, prose};
 use crate::extract::comment::HASH;
 use crate::extract::outline::{Item, Outline};
+use crate::extract::yaml::{self, KeyLines, entries};
 use crate::extract::{Analysis, SymbolKind, first_sentence};
 
 const METHODS: &[&str] = &["get", "put", "post", "delete", "patch", "head", "options", "trace"];

@@ -3,9 +3,9 @@
 use serde_yaml::Value;
 
 use super::prose;
-use super::yaml::{self, KeyLines, entries};
 use crate::extract::comment::{HASH, Style};
 use crate::extract::outline::{Item, Outline};
+use crate::extract::yaml::{self, KeyLines, entries};
 use crate::extract::{Analysis, SymbolKind, first_sentence};
 
 const COMMENTS: Style = Style { is_preamble: |code| code.starts_with("name:"), ..HASH };

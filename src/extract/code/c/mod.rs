@@ -15,6 +15,9 @@ use crate::extract::{Import, ImportKind, Skip, SymbolKind};
 
 const COMMENTS: Style = Style { is_preamble: opens_header, ..SLASHES };
 
+/// Keywords stand first in a declaration, however many names follow them.
+const MAX_SPECIFIERS: usize = 8;
+
 /// `.h` is shared, so the content decides between the two grammars.
 pub const C: Code = Code { comments: COMMENTS, read: |out| read(out, skeleton(out.text)) };
 pub const CPP: Code =
@@ -168,7 +171,8 @@ impl Reader<'_, '_> {
             self.has_definitions |= node.kind() == "function_definition";
             return;
         }
-        let has = |word: &str| node.children().any(|child| child.text() == word);
+        let specifiers = || node.children().take(MAX_SPECIFIERS);
+        let has = |word: &str| specifiers().any(|child| child.text() == word);
         let kind = match node.kind() {
             "type_definition" => SymbolKind::Type,
             _ if is_function => SymbolKind::Function,

@@ -2,7 +2,7 @@
 
 use serde_yaml::Value;
 
-use crate::extract::lines::line_number;
+use super::lines::line_number;
 
 /// The YAML parser is quadratic in the depth of brackets.
 const MAX_BRACKET_DEPTH: usize = 200;
@@ -13,7 +13,7 @@ pub fn parse(text: &str) -> Value {
     serde_json::from_str(text).ok().or_else(|| (!nests_deeply(text)).then(as_yaml)?).unwrap_or_default()
 }
 
-fn nests_deeply(text: &str) -> bool {
+pub fn nests_deeply(text: &str) -> bool {
     let mut depth = 0_usize;
     text.bytes().any(|byte| {
         depth = (depth + usize::from(matches!(byte, b'[' | b'{')))
