@@ -144,7 +144,12 @@ def says_public(tag: Tag) -> bool:
 
 def kotlin_rule(tag: Tag) -> bool:
     is_hidden = re.search(r"\b(private|internal)\b", tag.source.partition(tag.name)[0])
-    return tag.kind != "package" and tag.name != "<lambda>" and not tag.source.startswith((" ", "\t")) and not is_hidden
+    return (
+        tag.kind != "package"
+        and tag.name != "<lambda>"
+        and not tag.source.startswith((" ", "\t"))
+        and not is_hidden
+    )
 
 
 def lua_rule(tag: Tag) -> bool:
