@@ -6,14 +6,13 @@ Needs Universal Ctags, and Node with the `typescript` package on NODE_PATH. A co
 in CHECKOUTS is reported and left out. Exits 1 if a language with a target misses it.
 """
 
-import argparse
 import json
-import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 import symbols_oracles as oracles
+from common import arguments, git, print_table, run, scratch_clone
 from symbols_oracles import Oracle, Symbols
 
 TARGET = 0.97
@@ -51,18 +50,14 @@ CORPORA = [
 ]
 
 
-def run(command: list[str], cwd: Path) -> str:
-    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
-
-
 def found_by_pimap(pimap: Path, checkout: Path, under: str, corpus: Corpus) -> tuple[list[str], Symbols]:
     """The corpus's files that lie in mapped directories, and their symbols."""
-    tracked = run(["git", "ls-files", "-z", "--", under or "."], checkout).split("\0")
+    tracked = git(checkout, "ls-files", "-z", "--", under or ".").split("\0")
     wanted = {path for path in tracked if path.endswith(corpus.suffixes)}
     files: list[str] = []
     symbols: Symbols = set()
     for directory in sorted({str(PurePosixPath(path).parent) for path in wanted}):
-        report = json.loads(run([str(pimap), "explain", directory, "--json"], checkout))
+        report = json.loads(run(checkout, pimap, "explain", directory, "--json"))
         for file in report.get("files") or []:
             if file["path"] in wanted:
                 files.append(file["path"])
@@ -81,34 +76,37 @@ def measure(pimap: Path, checkouts: Path, corpus: Corpus) -> tuple[int, Symbols,
         if not (checkouts / name).is_dir():
             print(f"{corpus.language}: left out {name}, which is not in {checkouts}", file=sys.stderr)
             continue
-        files, symbols = found_by_pimap(pimap, checkouts / name, under, corpus)
+        with scratch_clone(checkouts / name) as clone:
+            files, symbols = found_by_pimap(pimap, clone, under, corpus)
+            answers = corpus.oracle(clone, files)
         count += len(files)
         found.update((f"{name}/{path}", symbol) for path, symbol in symbols)
-        expected.update((f"{name}/{path}", symbol) for path, symbol in corpus.oracle(checkouts / name, files))
+        expected.update((f"{name}/{path}", symbol) for path, symbol in answers)
     return count, found, expected
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description="Compare pimap's symbols with an oracle's.")
-    parser.add_argument("checkouts", type=Path, help="the folder that holds the repositories")
-    parser.add_argument("--pimap", type=Path, default=Path("target/release/pimap"))
+    parser = arguments("Compare pimap's symbols with an oracle's.")
     parser.add_argument("--language", choices=[corpus.language for corpus in CORPORA], action="append")
     parser.add_argument("--differences", action="store_true", help="list each disagreement")
     args = parser.parse_args()
 
     missed = False
-    print("| Language | Files | Oracle's symbols | Recall | Precision |\n| --- | --- | --- | --- | --- |")
+    rows = []
     for corpus in CORPORA:
         if args.language and corpus.language not in args.language:
             continue
-        count, found, expected = measure(args.pimap.resolve(), args.checkouts, corpus)
+        count, found, expected = measure(args.pimap, args.checkouts, corpus)
         agreed = len(found & expected)
         recall, precision = agreed / max(len(expected), 1), agreed / max(len(found), 1)
         missed |= corpus.language in HAS_TARGET and min(recall, precision) < TARGET
         if count:
-            print(f"| {corpus.language} | {count:,} | {len(expected):,} | {recall:.1%} | {precision:.1%} |")
+            rows.append(
+                (corpus.language, f"{count:,}", f"{len(expected):,}", f"{recall:.1%}", f"{precision:.1%}")
+            )
         for path, name in sorted(found ^ expected) if args.differences else []:
-            print(f"  only {'pimap' if (path, name) in found else 'oracle'}: {path} {name}")
+            print(f"only {'pimap' if (path, name) in found else 'oracle'}: {path} {name}")
+    print_table(("Language", "Files", "Oracle's symbols", "Recall", "Precision"), rows)
     return int(missed)
 
 
