@@ -146,3 +146,20 @@ pub fn is_readme(path: &RepoPath) -> bool {
 pub fn is_among(name: &str, names: &[&str]) -> bool {
     names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
+
+/// Whether this is one of the documents that every project has, whose name says it all.
+pub fn is_boilerplate(path: &RepoPath) -> bool {
+    const STEMS: &[&str] = &[
+        "authors",
+        "changelog",
+        "changes",
+        "code_of_conduct",
+        "copying",
+        "history",
+        "licence",
+        "license",
+        "notice",
+        "security",
+    ];
+is_among(path.stem(), STEMS)
+}

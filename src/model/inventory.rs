@@ -1,138 +1,136 @@
-//! The role of last resort: what kind of thing a directory holds, and which ones.
+//! The role of last resort: what kind of thing a directory holds, and the main ones by name.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::class::is_among;
+use super::class::{is_among, is_named_as_test};
 use super::layout::{Dir, Entry};
 use super::summary::is_package_file;
-use super::{Area, Class, Model, wording};
-use crate::extract;
+use super::{Area, Class, Model, Rule, wording};
+use crate::extract::Symbol;
+
+/// Names that could stand in any directory, and so are the first to go from a long list.
+const GENERIC: &[&str] = &[
+    "apps", "base", "common", "config", "constants", "core", "error", "errors", "exceptions", "helpers", "internal", "main", "misc", "shared", "types", "util", "utils",
+];
 
 /// Whether a file is part of what its directory is about, rather than its furniture.
 pub fn is_content(entry: &Entry) -> bool {
-    const FURNITURE: &[&str] =
-        &["__init__", "package-info", "module-info", "readme", "license", "licence", "copying", "changelog"];
-    !entry.path().name().starts_with('.')
-        && entry.class != Class::Manifest
-        && !entry.generated
-        && !is_among(entry.path().stem(), FURNITURE)
+    const FURNITURE: &[&str] = &["__init__", "package-info", "module-info", "readme", "license", "licence", "copying", "changelog"];
+    !entry.path().name().starts_with('.') && entry.class != Class::Manifest && !entry.generated && !is_among(entry.path().stem(), FURNITURE)
 }
 
-/// With nothing stated, names are what routes a reader: say what kind of thing, and which ones.
 pub fn describe(model: &Model<'_>, dir: &Dir) -> Option<String> {
+    let inventory = Inventory { model, dir };
     let files: Vec<&Entry> = model.layout.files(dir).filter(|entry| is_content(entry)).collect();
-    let of_class = |class: Class| -> Vec<&Entry> {
-        files.iter().copied().filter(|entry| entry.class == class).collect()
-    };
-    let (sources, tests, documents) =
-        (of_class(Class::Source), of_class(Class::Test), of_class(Class::Document));
-    let children: Vec<&Dir> =
-        model.layout.children(dir).filter(|child| child.is_mapped() && child.area == dir.area).collect();
-    let with_children = |kind: String, files: &[&Entry]| {
-        let own = files.iter().filter(|entry| !is_package_file(entry)).map(|entry| subject(entry));
-        let dirs: Vec<String> = children.iter().map(|child| format!("{}/", child.path.name())).collect();
-        let stems: BTreeSet<&str> = own.filter(|stem| !stem.is_empty()).collect();
-        let names: Vec<&str> = dirs.iter().map(String::as_str).chain(stems).collect();
-        (!names.is_empty()).then(|| format!("{kind}: {}", wording::list(names)))
-    };
-
-    if documents.len() > sources.len().max(tests.len()) && dir.area != Area::Tests {
-        return with_children("Documents".into(), &documents);
-    }
-    if let (1..=2, []) = (sources.len(), &children[..])
-        && let Some(defined) = defined_names(model, &sources)
-    {
-        return Some(defined);
-    }
-    if !sources.is_empty() {
-        return with_children(kind_of_code(dir, &sources), &sources)
-            .or_else(|| Some(format!("{}.", kind_of_code(dir, &sources))));
-    }
-    if !tests.is_empty() {
-        return with_children("Tests".into(), &tests);
-    }
-    let subtree: Vec<&Entry> =
-        model.layout.subtree(dir).iter().filter(|entry| entry.class.is_code()).collect();
-    match (&files[..], &children[..]) {
-        ([], []) => leftovers(model, dir),
-        ([], _) if !subtree.is_empty() && dir.area != Area::Docs => {
-            with_children(kind_of_code(dir, &subtree), &[])
+    let of_class = |class: Class| -> Vec<&Entry> { files.iter().copied().filter(|entry| entry.class == class).collect() };
+    if dir.area == Area::Tests {
+        let mut tests = of_class(Class::Test);
+        if tests.iter().any(|entry| is_named_as_test(entry.path())) {
+            tests.retain(|entry| is_named_as_test(entry.path()));
         }
-        ([], _) => with_children("Directories".into(), &[]),
-        _ => with_children(kind_of_files(&files), &files),
+        return inventory.list("Tests", &tests, Some(Class::Test));
+    }
+    let (sources, documents) = (of_class(Class::Source), of_class(Class::Document));
+    let below = |class: Class| -> Vec<&Entry> { model.layout.subtree(dir).iter().filter(|entry| entry.class == class && is_content(entry)).collect() };
+    let (all_sources, all_documents) = (below(Class::Source), below(Class::Document));
+    let described = match () {
+        () if all_documents.len() > all_sources.len() && documents.len() >= sources.len() => inventory.list("Documents", &documents, Some(Class::Document)),
+        () if all_sources.is_empty() => None,
+        () => inventory.definitions(&sources).or_else(|| inventory.list(&kind_of_code(dir, &all_sources), &sources, Some(Class::Source))),
+    };
+    described.or_else(|| inventory.list(&kind_of_files(&files), &files, None)).or_else(|| inventory.leftovers())
+}
+
+struct Inventory<'a, 'm> {
+    model: &'a Model<'m>,
+    dir: &'a Dir,
+}
+
+impl Inventory<'_, '_> {
+    /// `Kind: child/, file, …`: the largest of the files, and of the children that hold any of `class`.
+    fn list(&self, kind: &str, files: &[&Entry], class: Option<Class>) -> Option<String> {
+        let layout = self.model.layout;
+        // Sizes are compared by power of two, so that few edits can reorder them.
+        let mut sizes: BTreeMap<String, u32> = BTreeMap::new();
+        for child in layout.children(self.dir).filter(|child| child.is_mapped() && (child.area == self.dir.area || class.is_none())) {
+            let held = layout.subtree(child).iter().filter(|entry| class.is_none_or(|class| entry.class == class)).count();
+            // One file holds a handful of symbols.
+            sizes.extend(held.checked_ilog2().map(|size| (format!("{}/", child.path.name()), size + 3)));
+        }
+        for entry in files.iter().filter(|entry| !is_package_file(entry) && !subject(entry).is_empty()) {
+            let symbols = if entry.class == Class::Source { self.model.facts(entry).symbols.len() } else { 0 };
+            let size = sizes.entry(subject(entry).to_owned()).or_default();
+            *size = (symbols + 1).ilog2().max(*size);
+        }
+        let mut names: Vec<&String> = sizes.keys().collect();
+        names.sort_by_key(|name| (is_among(name.trim_end_matches('/'), GENERIC) || name.starts_with('_'), Reverse(sizes[*name])));
+        (!names.is_empty()).then(|| format!("{kind}: {}", wording::list(names.into_iter().map(String::as_str))))
+    }
+
+    /// For a file or two, their symbols say more than their names.
+    fn definitions(&self, sources: &[&Entry]) -> Option<String> {
+        let is_leaf = self.model.layout.children(self.dir).all(|child| !child.is_mapped() || child.area != self.dir.area);
+        if !is_leaf || sources.len() > 2 || self.dir.area != Area::Source {
+            return None;
+        }
+        let per_file: Vec<Vec<Symbol>> = sources.iter().map(|entry| self.model.facts(entry).symbols).collect();
+        let mut symbols: Vec<&Symbol> = per_file.iter().flatten().collect();
+        symbols.sort_by_key(|symbol| (symbol.kind, &symbol.name));
+        let names: Vec<&str> = symbols.iter().map(|symbol| symbol.name.as_str()).collect();
+        // Files that each define a `Command` or a `Migration` are told apart by their names.
+        let is_telling = names.iter().collect::<BTreeSet<_>>().len() == names.len() && wording::says_more(&names.join(" "), self.dir.path.name());
+        is_telling.then(|| format!("Defines {}", wording::list(names)))
+    }
+
+    /// For a directory with only furniture and folded directories in it.
+    fn leftovers(&self) -> Option<String> {
+        let children = self.model.layout.children(self.dir);
+        if children.clone().any(|child| child.fold.as_ref().is_some_and(|fold| fold.rule == Rule::Locales)) {
+            return Some("Translations, one directory a language.".into());
+        }
+        let dirs: Vec<String> = children.map(|child| format!("{}/", child.path.name())).collect();
+        let files = self.model.layout.files(self.dir).map(|entry| entry.path().name());
+        (!self.dir.path.is_root()).then(|| format!("Holds only {}", wording::list(dirs.iter().map(String::as_str).chain(files))))
     }
 }
 
-/// For a directory with only furniture and folded directories in it.
-fn leftovers(model: &Model<'_>, dir: &Dir) -> Option<String> {
-    let children = model.layout.children(dir);
-    let rules: BTreeSet<Option<&str>> =
-        children.clone().map(|child| child.fold.as_ref().map(|fold| fold.rule.name())).collect();
-    let dirs: Vec<String> = children.map(|child| format!("{}/", child.path.name())).collect();
-    let files = model.layout.files(dir).map(|entry| entry.path().name());
-    match rules.into_iter().collect::<Vec<_>>()[..] {
-        [Some("locales")] => Some("Translations, one directory a language.".into()),
-        _ if dir.path.is_root() => None,
-        _ => Some(format!("Holds only {}", wording::list(dirs.iter().map(String::as_str).chain(files)))),
-    }
-}
-
-/// `Defines A, B, c.`
-fn defined_names(model: &Model<'_>, sources: &[&Entry]) -> Option<String> {
-    let mut symbols: Vec<extract::Symbol> =
-        sources.iter().flat_map(|entry| model.facts(entry).symbols).collect();
-    symbols.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
-    symbols.dedup_by(|a, b| a.name == b.name);
-    (!symbols.is_empty())
-        .then(|| format!("Defines {}", wording::list(symbols.iter().map(|symbol| symbol.name.as_str()))))
-}
-
-/// A file's stem without what marks it as a test.
+/// What a file is about by its name: the stem, less what marks it as a test or as declarations.
 fn subject(entry: &Entry) -> &str {
     let stem = entry.path().stem();
     if entry.class != Class::Test {
-        return stem;
+        return stem.strip_suffix(".d").unwrap_or(stem);
     }
-    let bare = ["_test", ".test", ".spec", "_spec", "Tests", "Test", "tests", "conftest"]
-        .iter()
-        .find_map(|end| stem.strip_suffix(end));
+    let bare = ["_test", ".test", ".spec", "_spec", "Tests", "Test", "tests", "conftest"].iter().find_map(|end| stem.strip_suffix(end));
     bare.or(stem.strip_prefix("test_")).unwrap_or(stem).trim_end_matches('_')
 }
 
 fn kind_of_code(dir: &Dir, files: &[&Entry]) -> String {
     let noun = match dir.area {
-        Area::Source if dir.path.name() == "migrations" => "migrations",
-        Area::Source | Area::Docs => "code",
-        Area::Tests => "tests",
         Area::Examples => "examples",
         Area::Benchmarks => "benchmarks",
         Area::Tooling => "scripts",
+        _ => "code",
     };
-    let language = commonest(
-        files.iter().map(|entry| entry.language.map_or(entry.path().extension(), |language| language.tag())),
-    );
-    let language = match language.unwrap_or_default() {
-        "javascript" => "JavaScript".into(),
-        "typescript" => "TypeScript".into(),
-        "cpp" => "C++".into(),
-        "csharp" => "C#".into(),
-        "php" => "PHP".into(),
-        "bash" => "Shell".into(),
-        other => wording::capitalised(other),
+    let language = match commonest(files.iter().filter_map(|entry| Some(entry.language?.tag()))) {
+        None => return wording::capitalised(noun),
+        Some("javascript") => "JavaScript".into(),
+        Some("typescript") => "TypeScript".into(),
+        Some("cpp") => "C++".into(),
+        Some("csharp") => "C#".into(),
+        Some("php") => "PHP".into(),
+        Some("bash") => "Shell".into(),
+        Some(other) => wording::capitalised(other),
     };
     format!("{language} {noun}")
 }
 
 fn kind_of_files(files: &[&Entry]) -> String {
-    match commonest(files.iter().map(|entry| entry.path().extension())).unwrap_or_default() {
-        extension if is_among(extension, &["png", "jpg", "jpeg", "gif", "svg", "webp", "ico"]) => {
-            "Images".into()
-        }
-        extension
-            if files.iter().all(|entry| entry.path().extension() == extension) && !extension.is_empty() =>
-        {
-            format!("{} files", extension.to_uppercase())
-        }
+    let is_image = |entry: &&Entry| is_among(entry.path().extension(), &["png", "jpg", "jpeg", "gif", "svg", "webp", "ico"]);
+    match files.iter().map(|entry| entry.path().extension()).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>()[..] {
+        [] => "Directories".into(),
+        _ if files.iter().filter(|entry| is_image(entry)).count() * 2 > files.len() => "Images".into(),
+        [extension] if extension.starts_with(char::is_alphabetic) => format!("{} files", extension.to_uppercase()),
         _ => "Files".into(),
     }
 }

@@ -169,22 +169,11 @@ impl<'a> Model<'a> {
 
 /// Source that is not a test, and the key documents.
 fn is_routed(entry: &Entry, facts: &Facts) -> bool {
-    const BOILERPLATE: &[&str] = &[
-        "authors",
-        "changelog",
-        "changes",
-        "code_of_conduct",
-        "copying",
-        "history",
-        "licence",
-        "license",
-        "notice",
-        "security",
-    ];
     match entry.class {
+_ if entry.path().name().starts_with('.') => false,
         Class::Source => true,
         Class::Test => false,
-        Class::Document => !class::is_among(entry.path().stem(), BOILERPLATE),
+        Class::Document => !class::is_boilerplate(entry.path()),
         Class::Manifest => !entry.path().name().contains("sconfig"),
         Class::Other => facts.script_language.is_some() || !facts.symbols.is_empty(),
     }

@@ -102,7 +102,7 @@ fn package_doc(model: &Model<'_>, dir: &Dir) -> Option<String> {
 fn command_help(model: &Model<'_>, dir: &Dir) -> Option<String> {
     let is_main = |entry: &&Entry| {
         same_name(entry.path().stem(), dir.path.name())
-            || matches!(entry.path().stem(), "main" | "__main__" | "cmd")
+            || matches!(entry.path().stem(), "main" | "__main__" | "cmd" | "command" | "root")
     };
     model.sources(dir).filter(is_main).find_map(|entry| model.facts(entry).help)
 }

@@ -2,10 +2,15 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashMap;
+
+use super::inventory::is_content;
 use super::layout::{Dir, Entry, Layout};
 use super::{Area, Class};
 
 const MAX_ROUTES: usize = 12;
+/// A directory with under about a 32nd of the source is not a main one.
+const SMALLEST_SHARE_LOG2: u32 = 5;
 /// A directory with fewer source files and children than these is only on the way to others.
 const MIN_FILES: usize = 3;
 const MIN_CHILDREN: usize = 6;
@@ -13,12 +18,12 @@ const MIN_CHILDREN: usize = 6;
 /// The largest first. Sizes are compared by power of two, so one new file seldom reorders them.
 pub fn main_directories(layout: &Layout) -> Vec<&Dir> {
     let is_source = |entry: &&Entry| {
-        entry.class == Class::Source && !entry.generated && entry.path().stem() != "__init__"
+        entry.class == Class::Source && is_content(entry) && !entry.path().stem().ends_with(".d")
     };
     let counts = |dir: &Dir| dir.is_mapped() && dir.area == Area::Source;
     let own = |dir: &Dir| if counts(dir) { layout.files(dir).filter(is_source).count() } else { 0 };
 
-    let mut totals: rustc_hash::FxHashMap<&str, usize> = rustc_hash::FxHashMap::default();
+    let mut totals: FxHashMap<&str, usize> = FxHashMap::default();
     let mut ranked = Vec::new();
     for dir in layout.dirs().iter().rev().filter(|dir| counts(dir)) {
         let below: Vec<usize> = layout
@@ -35,6 +40,8 @@ pub fn main_directories(layout: &Layout) -> Vec<&Dir> {
             ranked.push((Reverse(total.max(1).ilog2()), depth, dir));
         }
     }
-    ranked.sort_by_key(|&(size, depth, dir)| (size, depth, &dir.path));
+    let whole = totals.get("").map_or(0, |total| total.max(&1).ilog2());
+ranked.retain(|(Reverse(size), ..)| size + SMALLEST_SHARE_LOG2 >= whole);
+ranked.sort_by_key(|&(size, depth, dir)| (size, depth, &dir.path));
     ranked.into_iter().map(|(.., dir)| dir).take(MAX_ROUTES).collect()
 }

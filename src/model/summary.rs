@@ -1,5 +1,6 @@
 //! One sentence about a file, or silence where any sentence would be a guess.
 
+use super::class::is_boilerplate;
 use super::layout::Entry;
 use super::wording::{same_name, says_more};
 use super::{Class, Model};
@@ -37,7 +38,8 @@ impl Model<'_> {
                 manifests.iter().find(|manifest| manifest.path == *path)?.content.description.as_ref()?;
             return extract::first_sentence(description).filter(useful);
         }
-        let doc = facts.doc.clone().filter(useful);
+        if entry.class == Class::Document && is_boilerplate(path) { return None; }
+let doc = facts.doc.clone().filter(useful);
         match (facts.title.clone().filter(useful), doc) {
             (Some(title), Some(doc)) if says_more(&title, &doc) => {
                 Some(format!("{}: {doc}", title.trim_end_matches(['.', ':'])))

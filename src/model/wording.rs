@@ -40,7 +40,7 @@ const FILLER: &[&str] = &[
 ];
 
 /// A list in a sentence stops growing here, so that most new files leave it unchanged.
-const LIST_BYTES: usize = 110;
+const LIST_BYTES: usize = 104;
 
 /// The lower-case words of a name or a sentence, split at camel humps too.
 pub fn words(text: &str) -> Vec<String> {
@@ -72,19 +72,19 @@ pub fn says_more(sentence: &str, name: &str) -> bool {
         .any(|word| !FILLER.contains(&word.as_str()) && !name.contains(word.trim_end_matches('s')))
 }
 
-/// `a, b, c`, or as many as fit and then `…`.
+/// As many of `names` as fit, the first ones winning, in alphabetical order: `a, b, …` or `a, b.`
 pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let mut text = String::new();
-    for name in names {
-        if !text.is_empty() {
-            text.push_str(", ");
+    let (mut kept, mut bytes, mut end) = (Vec::new(), 0, ".");
+    for name in names.into_iter().map(quote) {
+        bytes += name.len() + 2;
+        if bytes > LIST_BYTES && !kept.is_empty() {
+            end = ", …";
+            break;
         }
-        if text.len() + name.len() > LIST_BYTES && !text.is_empty() {
-            return text + "…";
-        }
-        text.push_str(&quote(name));
+        kept.push(name);
     }
-    text + "."
+    kept.sort();
+    kept.join(", ") + end
 }
 
 pub fn capitalised(text: &str) -> String {
