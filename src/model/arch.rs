@@ -23,7 +23,9 @@ pub struct Arch {
 impl Model<'_> {
     pub(super) fn arch(&self, dir: &Dir, files: &Analysed<'_>) -> Arch {
         let mut arch = Arch::default();
-        for (entry, facts) in files.iter().filter(|(entry, _)| entry.class != Class::Test && entry.path().name() != "build.rs") {
+        for (entry, facts) in
+            files.iter().filter(|(entry, _)| entry.class != Class::Test && entry.path().name() != "build.rs")
+        {
             if facts.is_entry || entry.path().name() == "__main__.py" {
                 arch.programs.insert(entry.path().clone());
             } else if is_package_file(entry)

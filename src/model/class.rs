@@ -161,5 +161,5 @@ pub fn is_boilerplate(path: &RepoPath) -> bool {
         "notice",
         "security",
     ];
-is_among(path.stem(), STEMS)
+    is_among(path.stem(), STEMS)
 }

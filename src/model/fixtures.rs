@@ -30,7 +30,9 @@ const PICKED_BY_NAME: &[&[&str]] =
 /// Completes "because …" if `dir` is a fixture.
 pub fn reason(layout: &Layout, dir: &Dir) -> Option<&'static str> {
     let name = dir.path.name().trim_matches('_');
-    if name.eq_ignore_ascii_case("testdata") || (is_among(name, NAMES) || name.ends_with("_fixtures")) && !is_code_package(layout, dir) {
+    if name.eq_ignore_ascii_case("testdata")
+        || (is_among(name, NAMES) || name.ends_with("_fixtures")) && !is_code_package(layout, dir)
+    {
         return Some("its name says that tests read it");
     }
     if dir.path.components().rev().nth(2) == Some("playground") {
@@ -44,9 +46,17 @@ pub fn reason(layout: &Layout, dir: &Dir) -> Option<&'static str> {
         return Some("it is one test case, with its input or expected output");
     }
     // Cargo compiles a directory only as a module or as a program.
-let is_compiled = is_code_package(layout, dir) || layout.subtree(dir).iter().any(|entry| matches!(entry.path().name(), "main.rs" | "mod.rs"));
-let is_never_run = |entry: &Entry| if entry.path().extension() == "rs" { !is_compiled } else { would_be_named_as_test(layout, root, entry) };
-let is_input = |entry: &Entry| !entry.class.is_code() || !is_among(name, SUITE_PARTS) && is_never_run(entry);
+    let is_compiled = is_code_package(layout, dir)
+        || layout.subtree(dir).iter().any(|entry| matches!(entry.path().name(), "main.rs" | "mod.rs"));
+    let is_never_run = |entry: &Entry| {
+        if entry.path().extension() == "rs" {
+            !is_compiled
+        } else {
+            would_be_named_as_test(layout, root, entry)
+        }
+    };
+    let is_input =
+        |entry: &Entry| !entry.class.is_code() || !is_among(name, SUITE_PARTS) && is_never_run(entry);
     let is_project =
         layout.files(dir).any(|entry| entry.class == Class::Manifest && entry.path().extension() == "toml");
     (is_project || layout.subtree(dir).iter().all(is_input))

@@ -11,19 +11,41 @@ use crate::extract::Symbol;
 
 /// Names that could stand in any directory, and so are the first to go from a long list.
 const GENERIC: &[&str] = &[
-    "apps", "base", "common", "config", "constants", "core", "error", "errors", "exceptions", "helpers", "internal", "main", "misc", "shared", "types", "util", "utils",
+    "apps",
+    "base",
+    "common",
+    "config",
+    "constants",
+    "core",
+    "error",
+    "errors",
+    "exceptions",
+    "helpers",
+    "internal",
+    "main",
+    "misc",
+    "shared",
+    "types",
+    "util",
+    "utils",
 ];
 
 /// Whether a file is part of what its directory is about, rather than its furniture.
 pub fn is_content(entry: &Entry) -> bool {
-    const FURNITURE: &[&str] = &["__init__", "package-info", "module-info", "readme", "license", "licence", "copying", "changelog"];
-    !entry.path().name().starts_with('.') && entry.class != Class::Manifest && !entry.generated && !is_among(entry.path().stem(), FURNITURE)
+    const FURNITURE: &[&str] =
+        &["__init__", "package-info", "module-info", "readme", "license", "licence", "copying", "changelog"];
+    !entry.path().name().starts_with('.')
+        && entry.class != Class::Manifest
+        && !entry.generated
+        && !is_among(entry.path().stem(), FURNITURE)
 }
 
 pub fn describe(model: &Model<'_>, dir: &Dir) -> Option<String> {
     let inventory = Inventory { model, dir };
     let files: Vec<&Entry> = model.layout.files(dir).filter(|entry| is_content(entry)).collect();
-    let of_class = |class: Class| -> Vec<&Entry> { files.iter().copied().filter(|entry| entry.class == class).collect() };
+    let of_class = |class: Class| -> Vec<&Entry> {
+        files.iter().copied().filter(|entry| entry.class == class).collect()
+    };
     if dir.area == Area::Tests {
         let mut tests = of_class(Class::Test);
         if tests.iter().any(|entry| is_named_as_test(entry.path())) {
@@ -32,14 +54,22 @@ pub fn describe(model: &Model<'_>, dir: &Dir) -> Option<String> {
         return inventory.list("Tests", &tests, Some(Class::Test));
     }
     let (sources, documents) = (of_class(Class::Source), of_class(Class::Document));
-    let below = |class: Class| -> Vec<&Entry> { model.layout.subtree(dir).iter().filter(|entry| entry.class == class && is_content(entry)).collect() };
+    let below = |class: Class| -> Vec<&Entry> {
+        model.layout.subtree(dir).iter().filter(|entry| entry.class == class && is_content(entry)).collect()
+    };
     let (all_sources, all_documents) = (below(Class::Source), below(Class::Document));
     let described = match () {
-        () if all_documents.len() > all_sources.len() && documents.len() >= sources.len() => inventory.list("Documents", &documents, Some(Class::Document)),
+        () if all_documents.len() > all_sources.len() && documents.len() >= sources.len() => {
+            inventory.list("Documents", &documents, Some(Class::Document))
+        }
         () if all_sources.is_empty() => None,
-        () => inventory.definitions(&sources).or_else(|| inventory.list(&kind_of_code(dir, &all_sources), &sources, Some(Class::Source))),
+        () => inventory
+            .definitions(&sources)
+            .or_else(|| inventory.list(&kind_of_code(dir, &all_sources), &sources, Some(Class::Source))),
     };
-    described.or_else(|| inventory.list(&kind_of_files(&files), &files, None)).or_else(|| inventory.leftovers())
+    described
+        .or_else(|| inventory.list(&kind_of_files(&files), &files, None))
+        .or_else(|| inventory.leftovers())
 }
 
 struct Inventory<'a, 'm> {
@@ -53,33 +83,53 @@ impl Inventory<'_, '_> {
         let layout = self.model.layout;
         // Sizes are compared by power of two, so that few edits can reorder them.
         let mut sizes: BTreeMap<String, u32> = BTreeMap::new();
-        for child in layout.children(self.dir).filter(|child| child.is_mapped() && (child.area == self.dir.area || class.is_none())) {
-            let held = layout.subtree(child).iter().filter(|entry| class.is_none_or(|class| entry.class == class)).count();
+        for child in layout
+            .children(self.dir)
+            .filter(|child| child.is_mapped() && (child.area == self.dir.area || class.is_none()))
+        {
+            let held = layout
+                .subtree(child)
+                .iter()
+                .filter(|entry| class.is_none_or(|class| entry.class == class))
+                .count();
             // One file holds a handful of symbols.
             sizes.extend(held.checked_ilog2().map(|size| (format!("{}/", child.path.name()), size + 3)));
         }
         for entry in files.iter().filter(|entry| !is_package_file(entry) && !subject(entry).is_empty()) {
-            let symbols = if entry.class == Class::Source { self.model.facts(entry).symbols.len() } else { 0 };
+            let symbols =
+                if entry.class == Class::Source { self.model.facts(entry).symbols.len() } else { 0 };
             let size = sizes.entry(subject(entry).to_owned()).or_default();
             *size = (symbols + 1).ilog2().max(*size);
         }
         let mut names: Vec<&String> = sizes.keys().collect();
-        names.sort_by_key(|name| (is_among(name.trim_end_matches('/'), GENERIC) || name.starts_with('_'), Reverse(sizes[*name])));
-        (!names.is_empty()).then(|| format!("{kind}: {}", wording::list(names.into_iter().map(String::as_str))))
+        names.sort_by_key(|name| {
+            (is_among(name.trim_end_matches('/'), GENERIC) || name.starts_with('_'), Reverse(sizes[*name]))
+        });
+        (!names.is_empty())
+            .then(|| format!("{kind}: {}", wording::list(names.into_iter().map(String::as_str))))
     }
 
     /// For a file or two, their symbols say more than their names.
     fn definitions(&self, sources: &[&Entry]) -> Option<String> {
-        let is_leaf = self.model.layout.children(self.dir).all(|child| !child.is_mapped() || child.area != self.dir.area);
+        let is_leaf = self
+            .model
+            .layout
+            .children(self.dir)
+            .all(|child| !child.is_mapped() || child.area != self.dir.area);
         if !is_leaf || sources.len() > 2 || self.dir.area != Area::Source {
             return None;
         }
-        let per_file: Vec<Vec<Symbol>> = sources.iter().map(|entry| self.model.facts(entry).symbols).collect();
+        let per_file: Vec<Vec<Symbol>> =
+            sources.iter().map(|entry| self.model.facts(entry).symbols).collect();
         let mut symbols: Vec<&Symbol> = per_file.iter().flatten().collect();
         symbols.sort_by_key(|symbol| (symbol.kind, &symbol.name));
-        let names: Vec<&str> = symbols.iter().map(|symbol| symbol.name.as_str()).collect();
+        let mut names: Vec<&str> = symbols.iter().map(|symbol| symbol.name.as_str()).collect();
+        if sources.iter().any(|entry| entry.path().extension() == "h") {
+            names.dedup();
+        }
         // Files that each define a `Command` or a `Migration` are told apart by their names.
-        let is_telling = names.iter().collect::<BTreeSet<_>>().len() == names.len() && wording::says_more(&names.join(" "), self.dir.path.name());
+        let is_telling = names.iter().collect::<BTreeSet<_>>().len() == names.len()
+            && wording::says_more(&names.join(" "), self.dir.path.name());
         is_telling.then(|| format!("Defines {}", wording::list(names)))
     }
 
@@ -91,7 +141,8 @@ impl Inventory<'_, '_> {
         }
         let dirs: Vec<String> = children.map(|child| format!("{}/", child.path.name())).collect();
         let files = self.model.layout.files(self.dir).map(|entry| entry.path().name());
-        (!self.dir.path.is_root()).then(|| format!("Holds only {}", wording::list(dirs.iter().map(String::as_str).chain(files))))
+        (!self.dir.path.is_root())
+            .then(|| format!("Holds only {}", wording::list(dirs.iter().map(String::as_str).chain(files))))
     }
 }
 
@@ -101,7 +152,9 @@ fn subject(entry: &Entry) -> &str {
     if entry.class != Class::Test {
         return stem.strip_suffix(".d").unwrap_or(stem);
     }
-    let bare = ["_test", ".test", ".spec", "_spec", "Tests", "Test", "tests", "conftest"].iter().find_map(|end| stem.strip_suffix(end));
+    let bare = ["_test", ".test", ".spec", "_spec", "Tests", "Test", "tests", "conftest"]
+        .iter()
+        .find_map(|end| stem.strip_suffix(end));
     bare.or(stem.strip_prefix("test_")).unwrap_or(stem).trim_end_matches('_')
 }
 
@@ -119,18 +172,27 @@ fn kind_of_code(dir: &Dir, files: &[&Entry]) -> String {
         Some("cpp") => "C++".into(),
         Some("csharp") => "C#".into(),
         Some("php") => "PHP".into(),
-        Some("bash") => "Shell".into(),
         Some(other) => wording::capitalised(other),
     };
     format!("{language} {noun}")
 }
 
 fn kind_of_files(files: &[&Entry]) -> String {
-    let is_image = |entry: &&Entry| is_among(entry.path().extension(), &["png", "jpg", "jpeg", "gif", "svg", "webp", "ico"]);
-    match files.iter().map(|entry| entry.path().extension()).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>()[..] {
+    let is_image = |entry: &&Entry| {
+        is_among(entry.path().extension(), &["png", "jpg", "jpeg", "gif", "svg", "webp", "ico"])
+    };
+    match files
+        .iter()
+        .map(|entry| entry.path().extension())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect::<Vec<_>>()[..]
+    {
         [] => "Directories".into(),
         _ if files.iter().filter(|entry| is_image(entry)).count() * 2 > files.len() => "Images".into(),
-        [extension] if extension.starts_with(char::is_alphabetic) => format!("{} files", extension.to_uppercase()),
+        [extension] if extension.starts_with(char::is_alphabetic) => {
+            format!("{} files", extension.to_uppercase())
+        }
         _ => "Files".into(),
     }
 }

@@ -170,7 +170,7 @@ impl<'a> Model<'a> {
 /// Source that is not a test, and the key documents.
 fn is_routed(entry: &Entry, facts: &Facts) -> bool {
     match entry.class {
-_ if entry.path().name().starts_with('.') => false,
+        _ if entry.path().name().starts_with('.') => false,
         Class::Source => true,
         Class::Test => false,
         Class::Document => !class::is_boilerplate(entry.path()),

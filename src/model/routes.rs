@@ -41,7 +41,7 @@ pub fn main_directories(layout: &Layout) -> Vec<&Dir> {
         }
     }
     let whole = totals.get("").map_or(0, |total| total.max(&1).ilog2());
-ranked.retain(|(Reverse(size), ..)| size + SMALLEST_SHARE_LOG2 >= whole);
-ranked.sort_by_key(|&(size, depth, dir)| (size, depth, &dir.path));
+    ranked.retain(|(Reverse(size), ..)| size + SMALLEST_SHARE_LOG2 >= whole);
+    ranked.sort_by_key(|&(size, depth, dir)| (size, depth, &dir.path));
     ranked.into_iter().map(|(.., dir)| dir).take(MAX_ROUTES).collect()
 }

@@ -4,7 +4,7 @@ use super::class::is_boilerplate;
 use super::layout::Entry;
 use super::wording::{same_name, says_more};
 use super::{Class, Model};
-use crate::extract::{self, Facts};
+use crate::extract::{self, Facts, SymbolKind};
 use crate::text::{self, SENTENCE_LIMIT};
 
 impl Model<'_> {
@@ -38,8 +38,10 @@ impl Model<'_> {
                 manifests.iter().find(|manifest| manifest.path == *path)?.content.description.as_ref()?;
             return extract::first_sentence(description).filter(useful);
         }
-        if entry.class == Class::Document && is_boilerplate(path) { return None; }
-let doc = facts.doc.clone().filter(useful);
+        if entry.class == Class::Document && is_boilerplate(path) {
+            return None;
+        }
+        let doc = facts.doc.clone().filter(useful);
         match (facts.title.clone().filter(useful), doc) {
             (Some(title), Some(doc)) if says_more(&title, &doc) => {
                 Some(format!("{}: {doc}", title.trim_end_matches(['.', ':'])))
@@ -71,10 +73,10 @@ fn main_symbol_doc(entry: &Entry, facts: &Facts, name: &str) -> Option<String> {
     let namesake = facts
         .symbols
         .iter()
-        .filter(|symbol| symbol.doc.is_some())
+        .filter(|symbol| symbol.doc.is_some() && symbol.kind <= SymbolKind::Type)
         .find(|symbol| same_name(&symbol.name, stem));
     let only = match &facts.symbols[..] {
-        [symbol] if symbol.kind <= extract::SymbolKind::Function => Some(symbol),
+        [symbol] if symbol.kind <= SymbolKind::Function => Some(symbol),
         _ => None,
     };
     namesake.or(only).filter(|_| entry.class == Class::Source)?.doc.clone()

@@ -11,12 +11,18 @@ pub fn by_priority(files: &Analysed<'_>) -> Vec<Vec<Symbol>> {
     let is_header = |entry: &Entry| matches!(entry.path().extension(), "h" | "hh" | "hpp" | "hxx" | "pyi");
     let definitions =
         files.iter().filter(|(entry, _)| !is_header(entry)).flat_map(|(_, facts)| &facts.symbols);
-    let defined: FxHashSet<&str> = definitions.filter(|symbol| symbol.kind != SymbolKind::Reexport).map(|symbol| symbol.name.as_str()).collect();
+    let defined: FxHashSet<&str> = definitions
+        .filter(|symbol| symbol.kind != SymbolKind::Reexport)
+        .map(|symbol| symbol.name.as_str())
+        .collect();
     let of_file = |(entry, facts): &(&Entry, Facts)| {
         if entry.class == Class::Test || entry.generated || facts.generated.is_some() {
             return Vec::new();
         }
-        let repeats = |symbol: &&Symbol| (is_header(entry) || symbol.kind == SymbolKind::Reexport) && defined.contains(symbol.name.as_str());
+        let repeats = |symbol: &&Symbol| {
+            (is_header(entry) || symbol.kind == SymbolKind::Reexport)
+                && defined.contains(symbol.name.as_str())
+        };
         let mut symbols: Vec<Symbol> =
             facts.symbols.iter().filter(|symbol| !repeats(symbol)).cloned().collect();
         let stem = words(entry.path().stem()).concat();

@@ -34,7 +34,11 @@ const KEYWORD_LIMIT: usize = 40;
 
 impl Model<'_> {
     pub(super) fn tags(&self, dir: &Dir, files: &Analysed<'_>, arch: &Arch) -> Vec<String> {
-        let written = || files.iter().filter(|(entry, _)| entry.class != Class::Manifest && !entry.path().name().starts_with('.'));
+        let written = || {
+            files
+                .iter()
+                .filter(|(entry, _)| entry.class != Class::Manifest && !entry.path().name().starts_with('.'))
+        };
         let code = || written().filter(|(entry, _)| entry.class.is_code());
         let languages: BTreeSet<&str> = written()
             .filter_map(|(entry, facts)| {

@@ -29,18 +29,26 @@ impl<'a> TestHomes<'a> {
             return own;
         }
         let is_package = |dir: &&Dir| dir.manifests.iter().any(|manifest| manifest.content.name.is_some());
-let package = self.layout.ancestors(dir).find(is_package).unwrap_or(self.layout.root());
-let found = self.layout.ancestors(dir).skip(1).take_while(|above| above.path.is_within(&package.path)).map(|above| {
-            let roots = self.test_roots(above);
-            roots.flat_map(|root| self.within(root, above, dir)).collect::<Vec<_>>()
-        });
+        let package = self.layout.ancestors(dir).find(is_package).unwrap_or(self.layout.root());
+        let found =
+            self.layout.ancestors(dir).skip(1).take_while(|above| above.path.is_within(&package.path)).map(
+                |above| {
+                    let roots = self.test_roots(above);
+                    roots.flat_map(|root| self.within(root, above, dir)).collect::<Vec<_>>()
+                },
+            );
         found.into_iter().find(|homes| !homes.is_empty()).unwrap_or_default()
     }
 
     fn test_roots<'d>(&'d self, dir: &'d Dir) -> impl Iterator<Item = &'d Dir> {
         // Go code is a test only by its name, and `x-tests` is a project of its own.
-let is_test = |entry: &Entry| entry.class == Class::Test && (entry.path().extension() != "go" || is_named_as_test(entry.path()));
-let has_code = |root: &&Dir| !root.path.name().trim_matches('_').contains(['-', '_']) && self.layout.subtree(root).iter().any(is_test);
+        let is_test = |entry: &Entry| {
+            entry.class == Class::Test && (entry.path().extension() != "go" || is_named_as_test(entry.path()))
+        };
+        let has_code = move |root: &&Dir| {
+            !root.path.name().trim_matches('_').contains(['-', '_'])
+                && self.layout.subtree(root).iter().any(is_test)
+        };
         self.layout.children(dir).filter(|child| child.area == Area::Tests).filter(has_code)
     }
 
@@ -104,9 +112,11 @@ let has_code = |root: &&Dir| !root.path.name().trim_matches('_').contains(['-', 
             .filter(|entry| entry.class == Class::Test && is_for(entry.path().stem()))
             .map(|entry| entry.path());
         let mut homes: Vec<RepoPath> = dirs.chain(files).cloned().collect();
-// Beside `x_tests`, a `test_x` is more likely about something called "test x".
-if homes.iter().any(|home| home.name().ends_with("_tests")) { homes.retain(|home| !home.name().starts_with("test_")); }
-homes
+        // Beside `x_tests`, a `test_x` is more likely about something called "test x".
+        if homes.iter().any(|home| home.name().ends_with("_tests")) {
+            homes.retain(|home| !home.name().starts_with("test_"));
+        }
+        homes
     }
 
     /// Whether `dir` is the one shallowest source directory of its name below `above`.

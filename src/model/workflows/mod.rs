@@ -104,8 +104,12 @@ impl Site<'_> {
             projects.iter().find_map(|commands| pick(commands).clone())
         };
         let hint = |task: &str, run: Option<String>, read: Vec<RepoPath>| {
-            let is_in_command = |path: &RepoPath| run.as_ref().is_some_and(|command| command.split(' ').any(|argument| argument == path.as_str()));
-let read = if read.len() > MAX_PATHS || read.iter().all(is_in_command) { Vec::new() } else { read };
+            let is_in_command = |path: &RepoPath| {
+                run.as_ref()
+                    .is_some_and(|command| command.split(' ').any(|argument| argument == path.as_str()))
+            };
+            let read =
+                if read.len() > MAX_PATHS || read.iter().all(is_in_command) { Vec::new() } else { read };
             // A command with a control character in a path cannot be shown on one line.
             let run = run.filter(|command| !command.contains(char::is_control));
             Workflow { task: task.into(), dir: self.dir.path.clone(), run, read, ..Workflow::default() }

@@ -4,7 +4,8 @@ use super::{Commands, Site, inside};
 use crate::extract::manifest::{Format, Manifest};
 
 /// Scripts whose names say that they run the tests.
-const TEST_SCRIPTS: &[&str] = &["runtest", "runtests.sh", "run_tests.sh", "run-tests.sh", "script/test", "scripts/test", "bin/test"];
+const TEST_SCRIPTS: &[&str] =
+    &["runtest", "runtests.sh", "run_tests.sh", "run-tests.sh", "script/test", "scripts/test", "bin/test"];
 
 pub fn project(site: &Site<'_>) -> Option<Commands> {
     let mut commands = task_file(site).unwrap_or_default();
@@ -16,7 +17,9 @@ pub fn project(site: &Site<'_>) -> Option<Commands> {
 }
 
 fn task_file(site: &Site<'_>) -> Option<Commands> {
-    let (program, manifest) = [("just", Format::Just), ("make", Format::Make)].into_iter().find_map(|(program, format)| Some((program, site.dir.manifest(format)?)))?;
+    let (program, manifest) = [("just", Format::Just), ("make", Format::Make)]
+        .into_iter()
+        .find_map(|(program, format)| Some((program, site.dir.manifest(format)?)))?;
     let mut commands = from_tasks(manifest, |task| inside(site.dir, &format!("{program} {task}")));
     // With C sources and no other build system in sight, a bare `make` is the build.
     let is_only_system = program == "make" && site.dir.path.is_root() && site.dir.manifests.len() == 1;
