@@ -1,5 +1,6 @@
 //! pimap keeps a routing index and an orientation map in each directory of a git repository.
 
+mod agent;
 mod block;
 mod cache;
 mod cli;

@@ -2,9 +2,12 @@
 
 mod clean;
 mod explain;
+mod hook;
 mod init;
+mod install;
 mod patch;
 mod session;
+mod uninstall;
 mod validate;
 
 use std::path::PathBuf;
@@ -62,6 +65,9 @@ enum Command {
     Validate(validate::Args),
     Explain(explain::Args),
     Clean(clean::Args),
+    Hook(hook::Args),
+    Uninstall(uninstall::Args),
+    Install(install::Args),
 }
 
 /// How a command that ran to its end came out.
@@ -78,6 +84,9 @@ impl Command {
             Self::Validate(args) => args.run(session),
             Self::Explain(args) => args.run(session),
             Self::Clean(args) => args.run(session),
+            Self::Hook(args) => args.run(session),
+            Self::Uninstall(args) => args.run(session),
+            Self::Install(args) => args.run(session),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::patch::ChangeArgs;
 use super::{Outcome, Session};
 use crate::error::Result;
-use crate::sync::{self, Checks};
+use crate::sync::{self, Checks, Validated};
 
 /// Check that every pair matches the source
 ///
@@ -11,7 +11,8 @@ use crate::sync::{self, Checks};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pimap validate --diff    Show what is out of date
-  pimap validate --fix     Repair it, conflicts left by a merge included")]
+  pimap validate --fix     Repair it, conflicts left by a merge included
+  pimap validate --github  Gate a pull request in GitHub Actions")]
 pub struct Args {
     /// Repair what is found
     #[arg(long)]
@@ -19,6 +20,9 @@ pub struct Args {
     /// Show how each pair differs from what the source gives
     #[arg(long)]
     diff: bool,
+    /// Also print each finding as a GitHub Actions annotation
+    #[arg(long, conflicts_with = "json")]
+    github: bool,
     #[command(flatten)]
     change: ChangeArgs,
 }
@@ -33,6 +37,9 @@ impl Args {
             } else {
                 diff.clone()
             })?;
+        }
+        if self.github && !session.json() {
+            session.print(&annotations(&report))?;
         }
         session.notes(&report.patch.notes);
         if report.ok {
@@ -50,4 +57,18 @@ fn coloured(diff: &str) -> String {
         _ => format!("{line}\n"),
     };
     diff.lines().map(paint).collect()
+}
+
+/// One workflow command a finding: an error, or a notice once it is repaired.
+fn annotations(report: &Validated) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let level = if report.ok { "notice" } else { "error" };
+    let remedy = report.remedy.map(|remedy| format!("; {remedy}")).unwrap_or_default();
+    let lines = report.findings.iter().map(|finding| {
+        let (file, message) =
+            (property(finding.path.as_str()), data(&format!("{}{remedy}", finding.message)));
+        format!("::{level} file={file},line=1,title=pimap {}::{message}\n", finding.kind)
+    });
+    lines.collect()
 }

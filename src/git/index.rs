@@ -37,7 +37,7 @@ impl Repo {
     }
 
     /// Git gives a hook `GIT_INDEX_FILE` relative to the top of the work tree.
-    fn index_path(&self) -> PathBuf {
+    pub(super) fn index_path(&self) -> PathBuf {
         std::env::var_os("GIT_INDEX_FILE")
             .map_or_else(|| self.git_dir.join("index"), |file| self.root.join(file))
     }

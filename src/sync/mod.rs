@@ -1,6 +1,7 @@
 //! Brings the pairs in line with the source: sizing, the chain, validation and atomic writes.
 
 mod clean;
+pub mod commit;
 mod compare;
 mod findings;
 mod init;
@@ -58,23 +59,27 @@ pub fn validate(repo: &Repo, basis: Basis, request: &Request, checks: Checks) ->
     // A mode says how to repair. It must not soften a check.
     let request = &Request { mode: request.mode.filter(|_| checks.fix), ..request.clone() };
     let plan = Plan::new(&mut snapshot, request)?;
+    judge(snapshot, &plan, request, checks)
+}
+
+fn judge(mut snapshot: Snapshot<'_>, plan: &Plan, request: &Request, checks: Checks) -> Result<Validated> {
     let stale = || plan.edits().iter().filter(|edit| !edit.is_local);
     let mut findings: Vec<_> = stale().flat_map(|edit| findings::diagnose(&snapshot.source, edit)).collect();
     findings.extend(plan.comparison.dirty.iter().map(findings::left_dirty));
     let diff = checks.diff.then(|| stale().map(unified_diff).collect());
     if checks.fix {
-        let patch = carry_out(&mut snapshot, &plan, Effect::Write)?;
+        let patch = carry_out(&mut snapshot, plan, Effect::Write)?;
         return Ok(Validated { ok: patch.dirty.is_empty(), findings, patch, diff, remedy: None });
     }
 
-    let mut patch = Patched::planned(&snapshot.source, &plan);
+    let mut patch = Patched::planned(&snapshot.source, plan);
     let remedy = match () {
         () if plan.skew().is_some_and(|(_, format)| format > FORMAT) => "upgrade pimap",
         () if snapshot.source.basis == Basis::Staged => "run `pimap patch --staged`",
         () => "run `pimap validate --fix`",
     };
     if findings.is_empty() {
-        write::vouch_for_result(&mut snapshot.source, &plan);
+        write::vouch_for_result(&mut snapshot.source, plan);
     } else if !patch.untracked.is_empty() && is_valid_without_untracked(snapshot, request)? {
         patch.notes.push("untracked files alone explain this: commit or ignore them, or set `untracked = false` in .pi-map.toml".into());
     }

@@ -4,6 +4,7 @@
 
 mod config;
 mod folding;
+mod hooks;
 mod input;
 mod laws;
 mod model;

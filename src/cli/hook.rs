@@ -1,0 +1,77 @@
+//! `pimap hook`.
+
+use std::env;
+
+use super::{Outcome, Session};
+use crate::error::Result;
+use crate::sync::commit::{self, Verdict};
+use crate::text::count;
+
+/// Do the work of a hook
+///
+/// The hooks that `pimap install` writes call this, and so can a hook manager.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  pimap hook pre-commit            In a git hook of your own
+  pimap hook pre-commit --check    Under a manager that sets unstaged edits aside")]
+pub struct Args {
+    #[command(subcommand)]
+    event: Event,
+}
+
+#[derive(clap::Subcommand)]
+enum Event {
+    /// Map what is staged and stage the pairs; never stops a commit
+    PreCommit {
+        /// Write nothing, and exit 1 if a staged pair is out of date
+        #[arg(long)]
+        check: bool,
+    },
+    /// After `git commit PATH`, update the index with the pairs that were committed
+    PostCommit,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        match self.event {
+            // Writing under the pre-commit framework can stop it restoring the user's unstaged edits.
+            Event::PreCommit { check } if check || env::var_os("PRE_COMMIT").is_some() => {
+                check_staged(session)
+            }
+            Event::PreCommit { .. } => {
+                if let Err(error) = refresh_staged(session) {
+                    session.fail(&error);
+                    session.notes(["the commit goes ahead without fresh pairs"]);
+                }
+                Ok(Outcome::Success)
+            }
+            Event::PostCommit => commit::catch_up(&session.repo()?).map(|()| Outcome::Success),
+        }
+    }
+}
+
+fn refresh_staged(session: &Session) -> Result<()> {
+    let Some(report) = unless_skipped(session, commit::refresh(&session.repo()?)?) else { return Ok(()) };
+    let files = report.written.len() + report.removed.len();
+    if files > 0 {
+        session.notes(&report.notes);
+        session.notes([format!("pimap refreshed {}", count(files, "map file"))]);
+    }
+    Ok(())
+}
+
+fn check_staged(session: &Session) -> Result<Outcome> {
+    match unless_skipped(session, commit::check(&session.repo()?)?) {
+        Some(report) if !report.ok => session.answer(&report).map(|()| Outcome::Findings),
+        _ => Ok(Outcome::Success),
+    }
+}
+
+fn unless_skipped<T>(session: &Session, verdict: Verdict<T>) -> Option<T> {
+    match verdict {
+        Verdict::Done(report) => return Some(report),
+        Verdict::Skewed(warning) => session.notes([warning]),
+        Verdict::Unmapped => {}
+    }
+    None
+}
