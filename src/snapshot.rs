@@ -9,7 +9,7 @@ use crate::cache::{self, Key, Store};
 use crate::error::Result;
 use crate::extract::{self, Analysis, Detail, Facts, Language, Skip};
 use crate::git::{File, Repo};
-use crate::model::{Entry, Layout, Model};
+use crate::model::{self, Entry, Layout, Model};
 use crate::path::RepoPath;
 use crate::progress::Progress;
 use crate::source::{Basis, Source, Unread};
@@ -60,15 +60,18 @@ impl<'r> Snapshot<'r> {
         )
     }
 
-    /// The facts of any blob, parsed at most once.
+    /// The facts of any blob, parsed at most once. Those of a test come from its preamble.
     pub fn facts(&self, file: &File, language: Option<Language>) -> Facts {
         let Some(language) = language.filter(|_| self.source.may_read(file).is_ok()) else {
             return Facts::default();
         };
-        self.facts
-            .get(key(file, language))
-            .or_else(|| Some(self.analyze(file, language)?.facts))
-            .unwrap_or_default()
+        let key = facts_key(file, language);
+        let parse = || match self.content(file)? {
+            Ok(bytes) if is_test(file, language) => Some(extract::analyze_preamble(language, &bytes)),
+            Ok(bytes) => Some(extract::analyze(language, &bytes).facts),
+            Err(skip) => Some(Analysis::skipped(skip).facts),
+        };
+        self.facts.get(key).or_else(|| parse().inspect(|facts| self.facts.put(key, facts))).unwrap_or_default()
     }
 
     /// The definitions and imports of a file. Pairs never need them, so they are kept only once asked for.
@@ -77,9 +80,14 @@ impl<'r> Snapshot<'r> {
         let Some(language) = entry.language.filter(|_| self.source.may_read(&entry.file).is_ok()) else {
             return Detail::default();
         };
-        let key = key(&entry.file, language);
+        let (file, key) = (&entry.file, key(&entry.file, language, "detail"));
         let parse = || {
-            Some(self.analyze(&entry.file, language)?.detail).inspect(|detail| self.details.put(key, detail))
+            let analysis = self.content(file)?.map_or_else(Analysis::skipped, |bytes| extract::analyze(language, &bytes));
+            if !is_test(file, language) {
+                self.facts.put(facts_key(file, language), &analysis.facts);
+            }
+            self.details.put(key, &analysis.detail);
+            Some(analysis.detail)
         };
         self.details.get(key).or_else(parse).unwrap_or_default()
     }
@@ -88,7 +96,7 @@ impl<'r> Snapshot<'r> {
     pub fn prefetch(&self, entries: &[&Entry]) {
         let progress = Progress::new("reading", entries.len());
         entries.par_iter().with_max_len(8).for_each(|entry| {
-            if entry.language.is_some_and(|language| !self.facts.contains(key(&entry.file, language))) {
+            if entry.language.is_some_and(|language| !self.facts.contains(facts_key(&entry.file, language))) {
                 self.facts(&entry.file, entry.language);
             }
             progress.tick();
@@ -100,24 +108,27 @@ impl<'r> Snapshot<'r> {
         self.missing.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Parses a blob and remembers its facts. `None`, and nothing remembered, if it cannot be read.
-    fn analyze(&self, file: &File, language: Language) -> Option<Analysis> {
-        let analysis = match self.source.read(file, extract::MAX_FILE_BYTES) {
-            Ok(bytes) => extract::analyze(language, &bytes),
-            Err(Unread::TooLarge) => Analysis {
-                facts: Facts { skipped: Some(Skip::TooLarge), ..Facts::default() },
-                ..Analysis::default()
-            },
+    /// `None` if the blob is not to be had, which must not be remembered.
+    fn content(&self, file: &File) -> Option<Result<Vec<u8>, Skip>> {
+        match self.source.read(file, extract::MAX_FILE_BYTES) {
+            Ok(bytes) => Some(Ok(bytes)),
+            Err(Unread::TooLarge) => Some(Err(Skip::TooLarge)),
             Err(_) => {
                 self.missing().insert(file.path.clone());
-                return None;
+                None
             }
-        };
-        self.facts.put(key(file, language), &analysis.facts);
-        Some(analysis)
+        }
     }
 }
 
-fn key(file: &File, language: Language) -> Key {
-    Key::new(&[file.id.as_bytes(), language.name().as_bytes(), cache::EXTRACTOR_ID.as_bytes()])
+fn is_test(file: &File, language: Language) -> bool {
+    language.is_code() && model::is_named_as_test(&file.path)
+}
+
+fn facts_key(file: &File, language: Language) -> Key {
+    key(file, language, if is_test(file, language) { "preamble" } else { "facts" })
+}
+
+fn key(file: &File, language: Language, part: &str) -> Key {
+    Key::new(&[file.id.as_bytes(), language.name().as_bytes(), part.as_bytes(), cache::EXTRACTOR_ID.as_bytes()])
 }

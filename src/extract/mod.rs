@@ -12,6 +12,7 @@ mod lines;
 pub mod manifest;
 mod markup;
 mod outline;
+mod preamble;
 mod script;
 mod sentence;
 mod syntax;
@@ -21,6 +22,7 @@ mod yaml;
 
 pub use facts::*;
 pub use language::Language;
+pub use preamble::analyze_preamble;
 pub use sentence::first_sentence;
 
 use crate::text;

@@ -19,7 +19,7 @@ mod wording;
 mod workflows;
 
 pub use arch::Arch;
-pub use class::{Area, Class, is_layout_input, looks_like_test_or_doc};
+pub use class::{Area, Class, is_layout_input, is_named_as_test, looks_like_test_or_doc};
 pub use fold::Rule;
 pub use layout::{Dir, Entry, Layout};
 pub use resolve::Resolver;

@@ -2,10 +2,13 @@
 
 use super::class::is_boilerplate;
 use super::layout::Entry;
-use super::wording::{same_name, says_more};
+use super::wording::{same_name, says_more, words};
 use super::{Class, Model};
-use crate::extract::{self, Facts, SymbolKind};
+use crate::extract::{self, Facts, Language, Symbol, SymbolKind};
 use crate::text::{self, SENTENCE_LIMIT};
+
+/// With more symbols than these, one whose name merely resembles the file's is just one of many.
+const MAX_NARROW_SYMBOLS: usize = 3;
 
 impl Model<'_> {
     pub fn summary(&self, entry: &Entry, facts: &Facts) -> Option<String> {
@@ -31,7 +34,7 @@ impl Model<'_> {
         } else {
             path.name()
         };
-        let useful = |sentence: &String| says_more(sentence, name);
+        let useful = |sentence: &String| says_more(sentence, name) && !sentence.starts_with("See ");
         if entry.class == Class::Manifest {
             let manifests = &self.layout.dir(path.dir_str())?.manifests;
             let description =
@@ -66,18 +69,36 @@ pub(super) fn is_package_file(entry: &Entry) -> bool {
         )
 }
 
-/// The documentation of the symbol named like the file, or of its only one. Any other symbol's
-/// describes a part as if it were the whole.
+/// The documentation of the one symbol that stands for the file. Any other symbol's describes a
+/// part as if it were the whole.
 fn main_symbol_doc(entry: &Entry, facts: &Facts, name: &str) -> Option<String> {
     let stem = name.split('.').next().unwrap_or_default();
-    let namesake = facts
-        .symbols
-        .iter()
-        .filter(|symbol| symbol.doc.is_some() && symbol.kind <= SymbolKind::Type)
-        .find(|symbol| same_name(&symbol.name, stem));
-    let only = match &facts.symbols[..] {
-        [symbol] if symbol.kind <= SymbolKind::Function => Some(symbol),
-        _ => None,
+    let topic = words(stem).concat();
+    let candidates = || facts.symbols.iter().filter(|symbol| symbol.kind <= SymbolKind::Type);
+    let namesake = candidates().find(|symbol| symbol.doc.is_some() && same_name(&symbol.name, stem));
+    // Interfaces and aliases beside a class or a function are usually its options.
+    let actors = || {
+        candidates().filter(|symbol| {
+            !matches!(symbol.kind, SymbolKind::Interface | SymbolKind::Type | SymbolKind::Module)
+        })
     };
-    namesake.or(only).filter(|_| entry.class == Class::Source)?.doc.clone()
+    // `cssPlugin` in `css.ts`, or `Paginator` in `paginators.py`.
+    let is_on_topic = |symbol: &&Symbol| {
+        let parts = words(&symbol.name);
+        let is_topic = |parts: &[String]| {
+            [topic.as_str(), topic.trim_end_matches('s')].contains(&parts.concat().as_str())
+        };
+        is_topic(&parts) || parts.len() > 1 && (is_topic(&parts[1..]) || is_topic(&parts[..parts.len() - 1]))
+    };
+    let is_narrow = actors().count() <= MAX_NARROW_SYMBOLS && entry.language != Some(Language::C);
+    // In Go, C and package files, the one export is often a helper beside the real content.
+    let is_whole_file = !matches!(entry.language, Some(Language::Go | Language::C)) && !is_package_file(entry);
+    let main = namesake
+        .or_else(|| only(actors().filter(is_on_topic)).filter(|_| is_narrow))
+        .or_else(|| only(actors()).filter(|_| is_whole_file));
+    main.filter(|_| entry.class == Class::Source)?.doc.clone()
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
 }
