@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{env, fs};
 
+use rustc_hash::FxHashSet;
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
@@ -18,11 +20,13 @@ pub struct Disk {
     root: PathBuf,
     /// Temporary files wait here, outside the work tree, so that a kill leaves no litter in it.
     scratch: PathBuf,
+    /// Directories found to be no symlinks. Asking again for each file is quadratic in depth.
+    real_dirs: Mutex<FxHashSet<RepoPath>>,
 }
 
 impl Disk {
     pub fn new(root: PathBuf, scratch: PathBuf) -> Self {
-        Self { root, scratch }
+        Self { root, scratch, real_dirs: Mutex::default() }
     }
 
     /// The bytes of a regular file, or `None` if nothing is there.
@@ -66,8 +70,14 @@ impl Disk {
 
     /// Fails if `path`, or a directory above it, is a symlink.
     pub fn refuse_symlinks(&self, path: &RepoPath) -> Result<()> {
-        match path.ancestors().find(|part| !part.is_root() && part.under(&self.root).is_symlink()) {
-            None => Ok(()),
+        let known = || self.real_dirs.lock().unwrap_or_else(PoisonError::into_inner);
+        let unchecked: Vec<RepoPath> =
+            path.ancestors().take_while(|part| !part.is_root() && !known().contains(part)).collect();
+        match unchecked.iter().find(|part| part.under(&self.root).is_symlink()) {
+            None => {
+                known().extend(unchecked.into_iter().filter(|part| part != path));
+                Ok(())
+            }
             Some(link) => Err(Error::new(format!("{link} is a symlink, which pimap never follows"))
                 .with_help("replace it with a real file or directory, or make the change by hand")),
         }

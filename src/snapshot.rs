@@ -71,7 +71,10 @@ impl<'r> Snapshot<'r> {
             Ok(bytes) => Some(extract::analyze(language, &bytes).facts),
             Err(skip) => Some(Analysis::skipped(skip).facts),
         };
-        self.facts.get(key).or_else(|| parse().inspect(|facts| self.facts.put(key, facts))).unwrap_or_default()
+        self.facts
+            .get(key)
+            .or_else(|| parse().inspect(|facts| self.facts.put(key, facts)))
+            .unwrap_or_default()
     }
 
     /// The definitions and imports of a file. Pairs never need them, so they are kept only once asked for.
@@ -82,7 +85,9 @@ impl<'r> Snapshot<'r> {
         };
         let (file, key) = (&entry.file, key(&entry.file, language, "detail"));
         let parse = || {
-            let analysis = self.content(file)?.map_or_else(Analysis::skipped, |bytes| extract::analyze(language, &bytes));
+            let analysis = self
+                .content(file)?
+                .map_or_else(Analysis::skipped, |bytes| extract::analyze(language, &bytes));
             if !is_test(file, language) {
                 self.facts.put(facts_key(file, language), &analysis.facts);
             }
@@ -130,5 +135,10 @@ fn facts_key(file: &File, language: Language) -> Key {
 }
 
 fn key(file: &File, language: Language, part: &str) -> Key {
-    Key::new(&[file.id.as_bytes(), language.name().as_bytes(), part.as_bytes(), cache::EXTRACTOR_ID.as_bytes()])
+    Key::new(&[
+        file.id.as_bytes(),
+        language.name().as_bytes(),
+        part.as_bytes(),
+        cache::EXTRACTOR_ID.as_bytes(),
+    ])
 }

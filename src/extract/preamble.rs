@@ -5,7 +5,8 @@ use super::{Facts, Language, analyze};
 use crate::text;
 
 /// How the first test or helper usually starts its line.
-const FIRST_DEFINITION: &[&str] = &["class ", "def ", "async ", "@", "func ", "fn ", "#[test]", "public ", "describe(", "it(", "test("];
+const FIRST_DEFINITION: &[&str] =
+    &["class ", "def ", "async ", "@", "func ", "fn ", "#[test]", "public ", "describe(", "it(", "test("];
 
 /// What a file says before its first definition. It lists no symbols.
 pub fn analyze_preamble(language: Language, bytes: &[u8]) -> Facts {
@@ -16,7 +17,8 @@ pub fn analyze_preamble(language: Language, bytes: &[u8]) -> Facts {
 
 /// Ends at a blank line, so that a definition's own comment is not taken for the file's.
 fn preamble(text: &str) -> &str {
-    let starts_definition = |at: &usize| FIRST_DEFINITION.iter().any(|start| text[at + 1..].starts_with(start));
+    let starts_definition =
+        |at: &usize| FIRST_DEFINITION.iter().any(|start| text[at + 1..].starts_with(start));
     let definition = memchr::memchr_iter(b'\n', text.as_bytes()).find(starts_definition);
     definition.and_then(|at| text[..=at].rfind("\n\n")).map_or(text, |end| &text[..=end])
 }
@@ -28,7 +30,10 @@ mod tests {
     #[test]
     fn the_files_doc_is_kept_and_a_tests_comment_is_not() {
         let doc = |text: &str| analyze_preamble(Language::Python, text.as_bytes()).doc;
-        assert_eq!(doc("\"\"\"Checks the rounding rules.\"\"\"\nimport x\n\ndef test_a(): (\n").unwrap(), "Checks the rounding rules.");
+        assert_eq!(
+            doc("\"\"\"Checks the rounding rules.\"\"\"\nimport x\n\ndef test_a(): (\n").unwrap(),
+            "Checks the rounding rules."
+        );
         assert_eq!(doc("#!/bin/python\n\n# Rounds half cents up to whole ones.\ndef test_a(): pass\n"), None);
     }
 }

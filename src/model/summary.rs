@@ -92,7 +92,8 @@ fn main_symbol_doc(entry: &Entry, facts: &Facts, name: &str) -> Option<String> {
     };
     let is_narrow = actors().count() <= MAX_NARROW_SYMBOLS && entry.language != Some(Language::C);
     // In Go, C and package files, the one export is often a helper beside the real content.
-    let is_whole_file = !matches!(entry.language, Some(Language::Go | Language::C)) && !is_package_file(entry);
+    let is_whole_file =
+        !matches!(entry.language, Some(Language::Go | Language::C)) && !is_package_file(entry);
     let main = namesake
         .or_else(|| only(actors().filter(is_on_topic)).filter(|_| is_narrow))
         .or_else(|| only(actors()).filter(|_| is_whole_file));

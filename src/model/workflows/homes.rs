@@ -39,8 +39,13 @@ impl<'a> TestHomes<'a> {
         }
         let is_package = |dir: &&Dir| dir.manifests.iter().any(|manifest| manifest.content.name.is_some());
         let package = self.layout.ancestors(dir).find(is_package).unwrap_or(self.layout.root());
-        let above = self.layout.ancestors(dir).skip(1).take_while(|above| above.path.is_within(&package.path));
-        first_found(above.map(|above| self.roots(above).iter().flat_map(|root| self.within(root, above, dir)).collect()))
+        let above =
+            self.layout.ancestors(dir).skip(1).take_while(|above| above.path.is_within(&package.path));
+        first_found(
+            above.map(|above| {
+                self.roots(above).iter().flat_map(|root| self.within(root, above, dir)).collect()
+            }),
+        )
     }
 
     fn index(&self) -> &Index<'a> {
@@ -58,27 +63,36 @@ impl<'a> TestHomes<'a> {
     /// The part of `root` that tests `dir`; both are below `above`.
     fn within(&self, root: &Dir, above: &Dir, dir: &Dir) -> Vec<RepoPath> {
         let names: Vec<&str> = dir.path.relative_to(&above.path).unwrap_or_default().split('/').collect();
-        if matches!(names[..], ["src" | "lib"]) || matches!(names[..], ["src", _]) && self.is_only_package(dir) {
+        if matches!(names[..], ["src" | "lib"])
+            || matches!(names[..], ["src", _]) && self.is_only_package(dir)
+        {
             return vec![root.path.clone()];
         }
         // Tests mirror the source path, less its leading `src` or package. A shorter tail is
         // believed only if no other directory has a better claim to the name.
         let skips = (0..names.len()).take_while(|&skipped| skipped <= 1 || self.owns_name(above, dir));
-        let suites = || std::iter::once(root).chain(self.index().suites.get(root.path.as_str()).into_iter().flatten().copied());
-        first_found(skips.map(|skipped| suites().flat_map(|suite| self.named(suite, &names[skipped..])).collect()))
+        let suites = || {
+            std::iter::once(root)
+                .chain(self.index().suites.get(root.path.as_str()).into_iter().flatten().copied())
+        };
+        first_found(
+            skips.map(|skipped| suites().flat_map(|suite| self.named(suite, &names[skipped..])).collect()),
+        )
     }
 
     /// Whether `dir` is the one Python package in its `src`.
     fn is_only_package(&self, dir: &Dir) -> bool {
         let siblings = self.layout.parent(dir).into_iter().flat_map(|parent| self.layout.children(parent));
-        self.layout.file(dir, "__init__.py").is_some() && siblings.filter(|sibling| self.has_source(sibling)).nth(1).is_none()
+        self.layout.file(dir, "__init__.py").is_some()
+            && siblings.filter(|sibling| self.has_source(sibling)).nth(1).is_none()
     }
 
     fn named(&self, suite: &Dir, tail: &[&str]) -> Vec<RepoPath> {
         let Some((name, middle)) = tail.split_last() else { return Vec::new() };
         let parent = suite.path.join(&middle.join("/"));
         let tests: &FxHashMap<(&str, &str), Vec<&RepoPath>> = &self.index().tests;
-        let mut homes: Vec<RepoPath> = tests.get(&(parent.as_str(), name)).into_iter().flatten().copied().cloned().collect();
+        let mut homes: Vec<RepoPath> =
+            tests.get(&(parent.as_str(), name)).into_iter().flatten().copied().cloned().collect();
         // Beside `x_tests`, a `test_x` is more likely about something called "test x".
         if homes.iter().any(|home| home.name().ends_with("_tests")) {
             homes.retain(|home| !home.name().starts_with("test_"));
@@ -89,7 +103,9 @@ impl<'a> TestHomes<'a> {
     /// Whether `dir` is the one shallowest source directory of its name below `above`.
     fn owns_name(&self, above: &Dir, dir: &Dir) -> bool {
         let depth = dir.path.depth();
-        let is_rival = |other: &&Dir| other.path != dir.path && other.path.is_within(&above.path) && other.path.depth() <= depth;
+        let is_rival = |other: &&Dir| {
+            other.path != dir.path && other.path.is_within(&above.path) && other.path.depth() <= depth
+        };
         !self.index().namesakes.get(dir.path.name()).into_iter().flatten().any(is_rival)
     }
 }
@@ -105,11 +121,14 @@ impl<'a> Index<'a> {
                     if is_home(layout, dir) {
                         index.roots.entry(parent).or_default().push(dir);
                     }
-                    if matches!(name, "unit" | "integration" | "functional") || layout.file(dir, "main.rs").is_some() {
+                    if matches!(name, "unit" | "integration" | "functional")
+                        || layout.file(dir, "main.rs").is_some()
+                    {
                         index.suites.entry(parent).or_default().push(dir);
                     }
                     index.tests.entry((parent, subject(name))).or_default().push(&dir.path);
-                    for path in layout.files(dir).filter(|entry| entry.class == Class::Test).map(Entry::path) {
+                    for path in layout.files(dir).filter(|entry| entry.class == Class::Test).map(Entry::path)
+                    {
                         index.tests.entry((dir.path.as_str(), subject(path.stem()))).or_default().push(path);
                     }
                 }
@@ -123,8 +142,12 @@ impl<'a> Index<'a> {
 /// Whether `dir` is a test root for the code beside it. `x-tests` is a project of its own, and Go
 /// code is a test only by its name.
 fn is_home(layout: &Layout, dir: &Dir) -> bool {
-    let is_test = |entry: &Entry| entry.class == Class::Test && (entry.path().extension() != "go" || is_named_as_test(entry.path()));
-    dir.test_root.as_ref() == Some(&dir.path) && !dir.path.name().trim_matches('_').contains(['-', '_']) && layout.subtree(dir).iter().any(is_test)
+    let is_test = |entry: &Entry| {
+        entry.class == Class::Test && (entry.path().extension() != "go" || is_named_as_test(entry.path()))
+    };
+    dir.test_root.as_ref() == Some(&dir.path)
+        && !dir.path.name().trim_matches('_').contains(['-', '_'])
+        && layout.subtree(dir).iter().any(is_test)
 }
 
 fn subject(name: &str) -> &str {

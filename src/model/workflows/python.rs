@@ -34,8 +34,8 @@ pub fn test_directory(site: &Site<'_>) -> Option<String> {
         .test_paths(|path| path.extension() == "py" && path.stem() != "conftest" && is_named_as_test(path));
     let above = || site.layout.ancestors(site.dir);
     if let Some(top) = above()
-        .filter(|dir| uses_pytest(site, dir))
-        .find(|dir| dir.path.is_root() || manifests(dir).next().is_some())
+        .filter(|dir| dir.path.is_root() || manifests(dir).next().is_some())
+        .find(|dir| uses_pytest(site, dir))
     {
         // By default pytest does not collect `tests.py`.
         let collected = site.test_paths(|path: &RepoPath| {
@@ -54,7 +54,9 @@ fn manifests(dir: &Dir) -> impl Iterator<Item = &Manifest> {
 
 fn uses_pytest(site: &Site<'_>, dir: &Dir) -> bool {
     let has_conftest = |dir: &Dir| site.has_file(dir, "conftest.py");
-    let tests = site.layout.children(dir).filter(|child| child.test_root.is_some());
+    let tests = ["tests", "test", "testing"]
+        .into_iter()
+        .filter_map(|name| site.layout.dir(dir.path.join(name).as_str()));
     manifests(dir)
         .any(|manifest| manifest.tools.contains("pytest") || manifest.dependencies.contains("pytest"))
         || has_conftest(dir)
