@@ -14,6 +14,7 @@ mod model;
 mod pair;
 mod path;
 mod progress;
+mod search;
 mod snapshot;
 mod source;
 mod sync;
@@ -22,6 +23,7 @@ mod testing;
 mod text;
 #[allow(dead_code)]
 mod tokens;
+mod tree;
 
 fn main() -> std::process::ExitCode {
     cli::run()

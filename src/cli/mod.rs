@@ -2,11 +2,13 @@
 
 mod clean;
 mod explain;
+mod find;
 mod hook;
 mod init;
 mod install;
 mod patch;
 mod session;
+mod tree;
 mod uninstall;
 mod validate;
 
@@ -68,6 +70,8 @@ enum Command {
     Hook(hook::Args),
     Uninstall(uninstall::Args),
     Install(install::Args),
+    Tree(tree::Args),
+    Find(find::Args),
 }
 
 /// How a command that ran to its end came out.
@@ -87,6 +91,8 @@ impl Command {
             Self::Hook(args) => args.run(session),
             Self::Uninstall(args) => args.run(session),
             Self::Install(args) => args.run(session),
+            Self::Tree(args) => args.run(session),
+            Self::Find(args) => args.run(session),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! A cloned repository is untrusted, so nothing here can name a command to run, an endpoint or a
 //! credential.
 
+pub mod tree;
 mod values;
 
 use std::collections::BTreeMap;
@@ -37,6 +38,7 @@ pub struct Config {
     #[serde(deserialize_with = "values::by_path")]
     pub roles: BTreeMap<RepoPath, String>,
     pub workflows: Vec<Workflow>,
+    pub tree: tree::Defaults,
 }
 
 impl Default for Config {
@@ -50,6 +52,7 @@ impl Default for Config {
             untracked: true,
             roles: BTreeMap::new(),
             workflows: Vec::new(),
+            tree: Default::default(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The only code that uses gix or runs git.
 
+pub mod history;
 mod hooks;
 mod index;
 mod listing;

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
 mod config;
+mod find;
 mod folding;
 mod hooks;
 mod input;
@@ -11,4 +12,5 @@ mod model;
 mod pair;
 mod patch;
 mod support;
+mod tree;
 mod validate;

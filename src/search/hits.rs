@@ -1,0 +1,118 @@
+//! The answer to a search, and how it is printed.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::path::RepoPath;
+use crate::text::{self, count};
+
+/// A summary is cut to this many characters unless `-v` is given.
+const SHORT_SUMMARY: usize = 120;
+
+#[derive(Debug, Serialize)]
+pub struct Hits {
+    /// The best first.
+    pub hits: Vec<Hit>,
+    pub searched: Searched,
+    /// What the search could not see.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Hit {
+    pub path: RepoPath,
+    /// Comparable only within one answer.
+    pub score: f64,
+    pub why: Vec<String>,
+    pub summary: Option<String>,
+    /// The line that matches best.
+    pub line: Option<u32>,
+    pub symbols: Vec<Symbol>,
+    pub tests: Vec<RepoPath>,
+    /// The nearest map, if there is one.
+    pub map: Option<RepoPath>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub signals: BTreeMap<&'static str, f64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Symbol {
+    pub name: String,
+    pub kind: String,
+    /// Maps hold no line numbers.
+    pub line: Option<u32>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Searched {
+    /// The first few of the task's words.
+    pub words: Vec<String>,
+    pub files: usize,
+    pub commits: usize,
+    pub maps_only: bool,
+}
+
+impl fmt::Display for Hits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.hits.is_empty() {
+            return self.searched.fmt(f);
+        }
+        self.hits.iter().try_for_each(|hit| hit.fmt(f))
+    }
+}
+
+impl fmt::Display for Hit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.path)?;
+        if let Some(line) = self.line {
+            write!(f, ":{line}")?;
+        }
+        match &self.summary {
+            Some(summary) if f.alternate() => writeln!(f, " - {summary}")?,
+            Some(summary) => writeln!(f, " - {}", text::clip(summary, SHORT_SUMMARY))?,
+            None => writeln!(f)?,
+        }
+        list(f, "symbols", ", ", &self.symbols)?;
+        list(f, "why", "; ", &self.why)?;
+        list(f, "tests", ", ", &self.tests)?;
+        list(f, "map", "", &self.map)?;
+        let signals = self.signals.iter().filter(|(_, value)| **value != 0.0);
+        list(f, "signals", ", ", signals.map(|(name, value)| format!("{name} {value:.2}")))
+    }
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
+impl fmt::Display for Searched {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "No file matches: {}", self.words.join(", "))?;
+        let files = count(self.files, "file");
+        if self.maps_only {
+            return writeln!(
+                f,
+                "Searched what the maps say of {files}. Leave out --maps-only to search their text."
+            );
+        }
+        let messages = count(self.commits, "commit message");
+        writeln!(f, "Searched the names and text of {files}, and {messages}. Try other or whole words.")
+    }
+}
+
+/// One labelled line, or nothing for an empty list.
+fn list(
+    f: &mut fmt::Formatter<'_>,
+    label: &str,
+    separator: &str,
+    items: impl IntoIterator<Item = impl ToString>,
+) -> fmt::Result {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.is_empty() { Ok(()) } else { writeln!(f, "  {label}: {}", items.join(separator)) }
+}

@@ -1,0 +1,77 @@
+//! The terms of each file, remembered by blob ID.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::bag::Bag;
+use super::task::member_name;
+use super::terms;
+use crate::cache::{self, Key, Store};
+use crate::extract::{self, Definition, Facts, Language, Skip};
+use crate::model::Entry;
+use crate::progress::Progress;
+use crate::snapshot::Snapshot;
+use crate::source::Unread;
+use crate::text;
+
+/// All that search knows of one blob.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Document {
+    pub content: Bag,
+    /// The words in the names that it defines, or in its headings.
+    pub symbols: Bag,
+    /// What it says of itself and of its symbols.
+    pub about: Bag,
+    /// The names that it defines, to the letter.
+    pub names: Bag,
+    pub generated: bool,
+}
+
+impl Document {
+    fn new(text: &str, facts: &Facts, definitions: &[Definition]) -> Self {
+        let symbol_docs = facts.symbols.iter().map(|symbol| &symbol.doc);
+        let sentences = [&facts.doc, &facts.title, &facts.help].into_iter().chain(symbol_docs).flatten();
+        let members = definitions.iter().filter_map(|it| Some(member_name(it.parent.as_ref()?, &it.name)));
+        let names = definitions.iter().map(|definition| definition.name.clone()).chain(members);
+        Self {
+            content: Bag::of(text),
+            symbols: definitions.iter().flat_map(|definition| terms::of(&definition.name)).collect(),
+            about: sentences.chain(&facts.keywords).flat_map(|sentence| terms::of(sentence)).collect(),
+            names: names.map(|name| terms::exact(&name)).collect(),
+            generated: facts.generated.is_some() || facts.skipped == Some(Skip::Minified),
+        }
+    }
+}
+
+/// Passes the document of each file to `keep`, and returns what that gives. A file that cannot be
+/// read has an empty one, so it is still found by its name.
+pub fn scan<T: Send>(snapshot: &Snapshot<'_>, keep: impl Fn(&Document) -> T + Sync) -> Vec<T> {
+    let entries = snapshot.layout().entries();
+    let store = Store::open(snapshot.source.repo, "terms", entries.len());
+    let progress = Progress::new("indexing", entries.len());
+    let document = |entry: &Entry| {
+        progress.tick();
+        snapshot.source.may_read(&entry.file).ok()?;
+        let language = entry.language.map_or("", Language::name);
+        let key = Key::new(&[entry.file.id.as_bytes(), language.as_bytes(), cache::BUILD_ID.as_bytes()]);
+        store.get(key).or_else(|| read(snapshot, entry).inspect(|document| store.put(key, document)))
+    };
+    entries.par_iter().with_max_len(16).map(|entry| keep(&document(entry).unwrap_or_default())).collect()
+}
+
+/// `None` if the blob is not in this clone, which may change.
+fn read(snapshot: &Snapshot<'_>, entry: &Entry) -> Option<Document> {
+    let bytes = match snapshot.source.read(&entry.file, extract::MAX_FILE_BYTES) {
+        Ok(bytes) => bytes,
+        Err(Unread::TooLarge) => return Some(Document::default()),
+        Err(_) => {
+            snapshot.missing().insert(entry.path().clone());
+            return None;
+        }
+    };
+    let Some(text) = text::decode(&bytes) else { return Some(Document::default()) };
+    // In this order, one parse serves both.
+    let detail = snapshot.detail(entry);
+    let facts = snapshot.facts(&entry.file, entry.language);
+    Some(Document::new(&text, &facts, &detail.definitions))
+}

@@ -1,0 +1,180 @@
+//! What the text of a task asks for: its terms and names, and how much each counts.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bag::Bag;
+use super::terms::{self, Term};
+use crate::text;
+
+/// A word in the first line counts as this many below it.
+const TITLE_REPEATS: f32 = 4.0;
+/// Repeating a word this often gives it half the weight that any word can reach.
+const HALF_WEIGHT_REPEATS: f32 = 4.0;
+/// How much a plain word counts as a name, beside one that is written like code.
+const PLAIN_NAME: f32 = 0.25;
+const MAX_TITLE_CHARS: usize = 300;
+
+const STOP_WORDS: &str = "a about after all also am an and any are as at be because been before being but \
+    by can could did do does doesn doing don for from had has have here how i if in into is isn it its just \
+    like m may me might more my no not now of on only or our out s should so some such t than that the their \
+    them then there these they this those to too ve very was we were what when where which while who why will \
+    with would you your";
+
+pub struct Task<'a> {
+    /// In [`terms::normal`] form.
+    pub text: &'a str,
+    /// The first line.
+    pub title: String,
+    /// Stems, which match any form of a word.
+    pub words: Vocabulary,
+    /// Identifiers, which match to the letter.
+    pub names: Vocabulary,
+}
+
+/// The distinct terms of a task. A term's place in it is its slot.
+#[derive(Default)]
+pub struct Vocabulary {
+    pub sought: Vec<Sought>,
+    slots: FxHashMap<Term, usize>,
+}
+
+pub struct Sought {
+    pub spelling: String,
+    pub in_title: bool,
+    repeats: f32,
+}
+
+/// The terms that one text shares with a task.
+#[derive(Clone, Default)]
+pub struct Matches {
+    /// How many terms the text has in all.
+    pub length: f32,
+    /// Slots, and how often the text has each.
+    pub counts: Vec<(usize, f32)>,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let first_line = text.lines().find(|line| line.contains(char::is_alphanumeric)).unwrap_or_default();
+        let title = text::clip(first_line, MAX_TITLE_CHARS);
+        let mut task = Self { text, title, words: Vocabulary::default(), names: Vocabulary::default() };
+        task.add_words(&STOP_WORDS.split(' ').collect());
+        if task.words.sought.is_empty() {
+            task.add_words(&FxHashSet::default());
+        }
+        task.add_joined_words();
+        task.add_names();
+        task
+    }
+
+    /// Whether the title has any of these words, in any form.
+    pub fn is_about(&self, words: &str) -> bool {
+        let in_title = |slot: usize| self.words.sought[slot].in_title;
+        words.split(' ').filter_map(|word| self.words.slot(terms::term(word))).any(in_title)
+    }
+
+    fn add_words(&mut self, stop_words: &FxHashSet<&str>) {
+        for (text, part) in [(self.title.as_str(), Part::Title), (self.text, Part::Whole)] {
+            for spelling in terms::words(text).flat_map(|(_, word)| terms::spellings(word)) {
+                if !stop_words.contains(spelling.as_str()) {
+                    self.words.add(terms::term(&spelling), &spelling, part, 1.0);
+                }
+            }
+        }
+    }
+
+    /// `query set` and `dry-run` in a title also find `QuerySet` and `dry_run`.
+    fn add_joined_words(&mut self) {
+        let words: Vec<String> = terms::words(&self.title)
+            .filter_map(|(_, word)| terms::spellings(word).into_iter().next())
+            .collect();
+        for joined in words.windows(2).map(<[String]>::concat).filter(|joined| joined.is_ascii()) {
+            if self.words.slot(terms::term(&joined)).is_none() {
+                self.words.add(terms::term(&joined), &joined, Part::Title, 0.5);
+            }
+        }
+    }
+
+    fn add_names(&mut self) {
+        for (text, part) in [(self.title.as_str(), Part::Title), (self.text, Part::Whole)] {
+            let mut previous = (0, "");
+            for (at, word) in terms::words(text) {
+                let (before, after) = (&text[..at], &text[at + word.len()..]);
+                if looks_like_code(before, word, after) {
+                    self.names.add(terms::exact(word), word, part, 1.0);
+                } else if !STOP_WORDS.split(' ').any(|stop_word| stop_word.eq_ignore_ascii_case(word)) {
+                    self.names.add(terms::exact(word), word, part, PLAIN_NAME);
+                }
+                let (end, parent) = std::mem::replace(&mut previous, (at + word.len(), word));
+                if matches!(text.get(end..at), Some("." | "::" | "#" | "().")) {
+                    let member = member_name(parent, word);
+                    self.names.add(terms::exact(&member), &member, part, 1.0);
+                }
+            }
+        }
+    }
+}
+
+/// How a member is named, in any language.
+pub fn member_name(parent: &str, name: &str) -> String {
+    format!("{parent}.{name}")
+}
+
+fn looks_like_code(before: &str, word: &str, after: &str) -> bool {
+    let starts_sentence = before.trim_end_matches([' ', '\t']).ends_with(['\n', '.']) || before.is_empty();
+    word.contains('_')
+        || word.chars().skip(usize::from(starts_sentence)).any(char::is_uppercase)
+        || before.ends_with(['.', '`', ':', '@'])
+        || after.starts_with(['(', '`'])
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Title,
+    Whole,
+}
+
+impl Vocabulary {
+    pub fn slot(&self, term: Term) -> Option<usize> {
+        self.slots.get(&term).copied()
+    }
+
+    pub fn matches(&self, bag: &Bag) -> Matches {
+        let counts = bag.counts().filter_map(|(term, count)| Some((self.slot(term)?, f32::from(count))));
+        Matches { length: bag.length as f32, counts: counts.collect() }
+    }
+
+    /// How much each slot counts in the whole task.
+    pub fn weights(&self) -> Vec<f32> {
+        self.sought.iter().map(Sought::weight).collect()
+    }
+
+    /// The same, with nothing for what the title lacks.
+    pub fn title_weights(&self) -> Vec<f32> {
+        self.sought.iter().map(|sought| if sought.in_title { sought.weight() } else { 0.0 }).collect()
+    }
+
+    fn add(&mut self, term: Term, spelling: &str, part: Part, worth: f32) {
+        let in_title = part == Part::Title;
+        let slot = *self.slots.entry(term).or_insert_with(|| {
+            self.sought.push(Sought { spelling: spelling.to_owned(), in_title, repeats: 0.0 });
+            self.sought.len() - 1
+        });
+        self.sought[slot].repeats += worth * if in_title { TITLE_REPEATS - 1.0 } else { 1.0 };
+    }
+}
+
+impl Sought {
+    fn weight(&self) -> f32 {
+        self.repeats / (self.repeats + HALF_WEIGHT_REPEATS)
+    }
+}
+
+impl Matches {
+    /// Adds up repeated slots.
+    pub fn new(length: f32, mut counts: Vec<(usize, f32)>) -> Self {
+        counts.sort_by_key(|&(slot, _)| slot);
+        let total = |run: &[(usize, f32)]| (run[0].0, run.iter().map(|(_, count)| count).sum());
+        Self { length, counts: counts.chunk_by(|a, b| a.0 == b.0).map(total).collect() }
+    }
+}

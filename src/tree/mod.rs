@@ -1,0 +1,167 @@
+//! The repository as a tree, with one sentence for each entry, cut to a budget.
+
+mod detail;
+mod draw;
+mod outline;
+mod recent;
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use detail::{Shown, Step};
+use outline::{Node, Outline, Subject};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::git::Patterns;
+use crate::model::{Class, Dir, Entry, Model};
+use crate::path::RepoPath;
+use crate::snapshot::Snapshot;
+use crate::text::{self, SENTENCE_LIMIT};
+use crate::tokens;
+
+const PLACEHOLDER: &str = "[generating...]";
+/// No line costs less, so a budget bounds how many are worth preparing.
+const MIN_LINE_TOKENS: usize = 2;
+const MIN_LINE_CHARS: usize = 6;
+
+/// What is `None` comes from the `[tree]` settings, or has no limit.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The top of the tree.
+    pub dir: RepoPath,
+    /// The most tokens that the text may take, by [`tokens::estimate`].
+    pub budget: Option<usize>,
+    /// The most characters that the text may have.
+    pub max_chars: Option<usize>,
+    /// How many levels to show below `dir`.
+    pub depth: Option<usize>,
+    /// Show only the files that changed within this time, committed or not.
+    pub recent: Option<Duration>,
+    /// Whether a text file with no sentence shows `[generating...]`.
+    pub placeholders: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Tree {
+    /// Empty if not even one line fits.
+    pub text: String,
+    /// The estimate for `text`.
+    pub tokens: usize,
+    /// Whether the budget left out any name or sentence.
+    pub truncated: bool,
+    /// The lines of `text` that name something.
+    pub entries: Vec<Line>,
+    /// What the tree could not show.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Line {
+    pub path: RepoPath,
+    /// For a directory, how many files are below it.
+    pub files: Option<usize>,
+    pub summary: Option<String>,
+}
+
+impl fmt::Display for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+pub fn tree(snapshot: &Snapshot<'_>, options: &Options) -> Result<Tree> {
+    let defaults = &snapshot.source.config.tree;
+    let budget = options.budget.or(defaults.budget.map(NonZeroUsize::get)).unwrap_or(usize::MAX);
+    let max_chars = options.max_chars.unwrap_or(usize::MAX);
+    let (outline, mut notes) = outline(snapshot, options)?;
+
+    let steps = detail::steps(&outline);
+    let within_reach = detail::with_lines(&steps, (budget / MIN_LINE_TOKENS).min(max_chars / MIN_LINE_CHARS));
+    let sentences = sentences(snapshot, options, &outline, within_reach);
+    let draw = |steps: &[Step]| draw::text(&outline, &Shown::after(steps, &outline, &sentences));
+    let fits = |text: &str| tokens::estimate(text) <= budget && text.chars().count() <= max_chars;
+    let taken = detail::longest_start(within_reach, |steps| fits(&draw(steps)));
+
+    let shown = Shown::after(taken, &outline, &sentences);
+    let text = draw::text(&outline, &shown);
+    if outline.top().children.iter().any(|&child| outline.nodes[child].is_dir() && !shown.has(child)) {
+        notes.push("the budget is too small to name every top-level directory".into());
+    }
+    let entries = draw::entries(&outline, &shown);
+    Ok(Tree { tokens: tokens::estimate(&text), text, truncated: taken.len() < steps.len(), entries, notes })
+}
+
+fn outline<'a>(snapshot: &'a Snapshot<'_>, options: &Options) -> Result<(Outline<'a>, Vec<String>)> {
+    let defaults = &snapshot.source.config.tree;
+    let top = directory(snapshot, &options.dir)?;
+    let recent = options.recent.map(|span| recent::changes(&snapshot.source, span)).transpose()?;
+    let hide = Patterns::from_lines(&defaults.hide);
+    let is_asked_for = hide.selecting(&top.path, true).is_some();
+    let include = |entry: &Entry| {
+        (is_asked_for || hide.selecting(entry.path(), false).is_none())
+            && recent.as_ref().is_none_or(|recent| recent.paths.contains(entry.path()))
+    };
+    let depth = options.depth.or(defaults.depth.map(NonZeroUsize::get)).unwrap_or(usize::MAX);
+    let outline = Outline::new(snapshot.layout(), top, depth, include);
+    Ok((outline, recent.and_then(|recent| recent.note).into_iter().collect()))
+}
+
+fn directory<'a>(snapshot: &'a Snapshot<'_>, path: &RepoPath) -> Result<&'a Dir> {
+    let layout = snapshot.layout();
+    layout.dir(path.as_str()).ok_or_else(|| match layout.entry(path.as_str()) {
+        Some(_) => {
+            Error::new(format!("{path} is a file")).with_help("name a directory, or use `pimap explain`")
+        }
+        None => Error::new(format!("there is no directory {path} with files that git would store"))
+            .with_help("check the path; `pimap explain` says whether it is ignored"),
+    })
+}
+
+/// By node: the sentences that `steps` could show.
+fn sentences(
+    snapshot: &Snapshot<'_>,
+    options: &Options,
+    outline: &Outline<'_>,
+    steps: &[Step],
+) -> Vec<Option<String>> {
+    let length = snapshot.source.config.tree.summary_length.unwrap_or(SENTENCE_LIMIT).min(SENTENCE_LIMIT);
+    let mut sentences = vec![None; outline.nodes.len()];
+    if length == 0 {
+        return sentences;
+    }
+    let wanted: Vec<usize> = steps.iter().filter_map(Step::sentence).collect();
+    snapshot.prefetch(&wanted.iter().filter_map(|&node| outline.nodes[node].file()).collect::<Vec<_>>());
+    let model = snapshot.model();
+    let describe = |&at: &usize| {
+        let node = &outline.nodes[at];
+        let awaited = || options.placeholders && node.file().is_some_and(|entry| is_text(snapshot, entry));
+        let own = sentence(&model, node).map(|sentence| text::clip(&sentence, length));
+        (at, own.or_else(|| awaited().then(|| PLACEHOLDER.to_owned())))
+    };
+    for (at, sentence) in wanted.par_iter().map(describe).collect::<Vec<_>>() {
+        sentences[at] = sentence;
+    }
+    sentences
+}
+
+fn sentence(model: &Model<'_>, node: &Node<'_>) -> Option<String> {
+    match node.subject {
+        Subject::File(entry) => model.summary(entry, &model.facts(entry)),
+        Subject::Dir(dir) => dir.is_mapped().then(|| model.role(dir)).flatten().map(|role| role.text),
+    }
+}
+
+fn is_text(snapshot: &Snapshot<'_>, entry: &Entry) -> bool {
+    const SMALL_FILE_BYTES: usize = 64 << 10;
+    let source = &snapshot.source;
+    match entry.class {
+        Class::Other => {
+            source.read(&entry.file, SMALL_FILE_BYTES).is_ok_and(|it| text::decode(&it).is_some())
+        }
+        _ => source.may_read(&entry.file).is_ok(),
+    }
+}

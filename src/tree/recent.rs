@@ -1,0 +1,32 @@
+//! The files that changed lately.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use crate::error::Result;
+use crate::path::RepoPath;
+use crate::source::{Basis, Source};
+
+pub struct Recent {
+    pub paths: BTreeSet<RepoPath>,
+    pub note: Option<String>,
+}
+
+/// What differs from the branch as it stood `span` ago, so work that was merged since then counts,
+/// and so does what is not committed yet.
+pub fn changes(source: &Source<'_>, span: Duration) -> Result<Recent> {
+    let repo = source.repo;
+    let since = jiff::Timestamp::now().as_second().saturating_sub_unsigned(span.as_secs());
+    let rev = if let Basis::Rev(rev) = &source.basis { rev } else { "HEAD" };
+    let oldest = repo.commit_id(rev).and_then(|tip| repo.commit_as_of(tip, since));
+    let (base, note) = match oldest {
+        Some(commit) if commit.time <= since => (Some(commit.tree), None),
+        Some(commit) if !commit.parents.is_empty() => {
+            let note = "this clone's history is too short to show every recent change; `git fetch --unshallow` gets the rest";
+            (Some(commit.tree), Some(note.to_owned()))
+        }
+        _ => (None, None),
+    };
+    let changes = repo.diff(base, &mut source.listing.clone())?;
+    Ok(Recent { paths: changes.into_iter().map(|change| change.path).collect(), note })
+}

@@ -1,0 +1,1 @@
+//! `pimap tree`.
