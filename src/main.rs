@@ -1,5 +1,6 @@
 //! pimap keeps a routing index and an orientation map in each directory of a git repository.
 
+mod activity;
 mod agent;
 mod block;
 mod cache;
@@ -10,6 +11,7 @@ mod error;
 mod explain;
 mod extract;
 mod git;
+mod memory;
 mod model;
 mod pair;
 mod path;

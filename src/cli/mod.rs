@@ -1,11 +1,13 @@
 //! The command line: one small file a command, arguments in and output out.
 
+mod activity;
 mod clean;
 mod explain;
 mod find;
 mod hook;
 mod init;
 mod install;
+mod mem;
 mod patch;
 mod session;
 mod tree;
@@ -72,6 +74,8 @@ enum Command {
     Install(install::Args),
     Tree(tree::Args),
     Find(find::Args),
+    Mem(mem::Args),
+    Activity(activity::Args),
 }
 
 /// How a command that ran to its end came out.
@@ -93,6 +97,8 @@ impl Command {
             Self::Install(args) => args.run(session),
             Self::Tree(args) => args.run(session),
             Self::Find(args) => args.run(session),
+            Self::Mem(args) => args.run(session),
+            Self::Activity(args) => args.run(session),
         }
     }
 }

@@ -4,6 +4,7 @@ pub mod history;
 mod hooks;
 mod index;
 mod listing;
+pub mod log;
 mod pattern;
 mod program;
 mod worktree;

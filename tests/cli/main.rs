@@ -2,12 +2,14 @@
 
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
+mod activity;
 mod config;
 mod find;
 mod folding;
 mod hooks;
 mod input;
 mod laws;
+mod memory;
 mod model;
 mod pair;
 mod patch;

@@ -1,0 +1,214 @@
+//! The life of a memory and its journals: init, new, done and purge.
+
+use tera::{Context, Tera};
+use unicode_normalization::UnicodeNormalization;
+
+use super::fields::scalar;
+use super::page::Page;
+use super::records::Task;
+use super::{Changes, Memory, NARRATIVE, Shelf};
+use crate::error::{Error, Result};
+use crate::path::RepoPath;
+use crate::text;
+
+const NARRATIVE_TEMPLATE: &str = include_str!("../../templates/memory/architecture_cache.md");
+const TASK_TEMPLATE: &str = include_str!("../../templates/memory/task.md.tera");
+
+const MAX_SLUG_WORDS: usize = 5;
+/// Keeps a file name within every file system's limit, in any script.
+const MAX_SLUG_CHARS: usize = 60;
+
+#[derive(Debug, Default)]
+pub struct NewTask {
+    pub title: String,
+    pub slug: Option<String>,
+    pub summary: Option<String>,
+    pub topics: Vec<String>,
+}
+
+impl Memory {
+    /// Creates whatever is missing of the narrative and the three directories.
+    pub fn init(&self) -> Result<Changes> {
+        let mut changes = Changes::default();
+        let narrative = RepoPath::new(NARRATIVE);
+        if !self.store.has(&narrative) {
+            self.store.write(&narrative, NARRATIVE_TEMPLATE.replace('\r', "").as_bytes())?;
+            changes.created.push(self.store.shown(&narrative));
+        }
+        for dir in Shelf::ALL.map(Shelf::dir).iter().filter(|dir| !self.store.has(dir)) {
+            self.store.create_dir(dir)?;
+            changes.created.push(self.store.shown(dir) + "/");
+        }
+        Ok(changes)
+    }
+
+    /// Starts a journal, and the memory itself if there is none.
+    pub fn new_task(&self, task: &NewTask) -> Result<Changes> {
+        let title = text::one_line(&task.title);
+        if title.is_empty() {
+            return Err(Error::new("the title is empty").with_help("say in a few words what the task is"));
+        }
+        let slug = task
+            .slug
+            .as_deref()
+            .map_or_else(|| slug(&title, MAX_SLUG_WORDS), |typed| slug(typed, usize::MAX))?;
+        let file = Shelf::Tasks.dir().join(&format!("{slug}.md"));
+        if let Some(taken) = self.journals_named(&slug).first() {
+            return Err(Error::new(format!(
+                "{} is already the journal of `{slug}`",
+                self.store.shown(taken)
+            ))
+            .with_help("carry on in that journal, or choose another name with `--slug`"));
+        }
+        let summary = task.summary.as_deref().map(text::one_line).filter(|summary| !summary.is_empty());
+        let summary = summary.unwrap_or_else(|| title.clone());
+        let topics = task.topics.iter().map(|topic| text::one_line(topic)).filter(|topic| !topic.is_empty());
+        let values = [
+            ("yaml_title", scalar(&title)),
+            ("yaml_summary", scalar(&summary)),
+            ("slug", scalar(&slug)),
+            ("topics", topics.map(|topic| scalar(&topic)).collect::<Vec<_>>().join(", ")),
+            ("title", crate::pair::markdown::prose(&title)),
+            ("goal", crate::pair::markdown::prose(&summary)),
+        ];
+        let page = from_template(TASK_TEMPLATE, file, values)?;
+        let mut changes = if self.exists() { Changes::default() } else { self.init()? };
+        self.save(&page, &mut changes)?;
+        Ok(changes)
+    }
+
+    /// Marks a task done, today.
+    pub fn done(&self, name: &str) -> Result<Changes> {
+        let (task, page) = self.task(name)?;
+        let mut changes = Changes::default();
+        if task.is_open() {
+            let page = page.clone().with_value("status", "done").with_value("updated", &today());
+            if !Task::of(&page).is_ok_and(|task| !task.is_open()) {
+                return Err(Error::new(format!(
+                    "cannot edit the status of {}",
+                    self.store.shown(&page.file)
+                ))
+                .with_help("give `status:` and `updated:` a line each, then run the command again"));
+            }
+            self.save(&page, &mut changes)?;
+        }
+        Ok(changes)
+    }
+
+    /// Deletes the named journals if `confirm`, which is given their paths, agrees.
+    pub fn purge(
+        &self,
+        names: &[String],
+        confirm: impl FnOnce(&[String]) -> Result<bool>,
+    ) -> Result<Changes> {
+        let mut files = names.iter().map(|name| self.journal(name)).collect::<Result<Vec<_>>>()?;
+        files.sort();
+        files.dedup();
+        let shown: Vec<String> = files.iter().map(|file| self.store.shown(file)).collect();
+        if !confirm(&shown)? {
+            return Ok(Changes::default());
+        }
+        let mut notes = Vec::new();
+        for file in &files {
+            self.store.remove(file)?;
+            let linking =
+                self.pages.iter().filter(|page| !files.contains(&&page.file) && page.mentions(file));
+            notes.extend(
+                linking.map(|page| format!("{} still links to {file}", self.store.shown(&page.file))),
+            );
+        }
+        Ok(Changes { removed: shown, notes, ..Changes::default() })
+    }
+
+    /// The task of this slug or file name, and its journal.
+    pub(super) fn task(&self, name: &str) -> Result<(&Task, &Page)> {
+        let file = self.journal(name)?;
+        self.tasks.iter().find(|task| task.file == *file).zip(self.page(file)).ok_or_else(|| {
+            let cause = self.faults.iter().find(|fault| fault.file == *file).map_or("", |fault| &fault.cause);
+            Error::new(format!("cannot use {}: {cause}", self.store.shown(file)))
+                .with_help("correct that file, then run the command again")
+        })
+    }
+
+    /// Writes a page unless it is unchanged.
+    pub(super) fn save(&self, page: &Page, changes: &mut Changes) -> Result<()> {
+        let list = match self.page(&page.file) {
+            Some(old) if old.bytes == page.bytes => return Ok(()),
+            Some(_) => &mut changes.updated,
+            None => &mut changes.created,
+        };
+        self.store.write(&page.file, &page.bytes)?;
+        list.push(self.store.shown(&page.file));
+        Ok(())
+    }
+
+    fn journal(&self, name: &str) -> Result<&RepoPath> {
+        let name_shown = text::one_line(name);
+        match self.journals_named(name)[..] {
+            [file] => Ok(file),
+            [first, second, ..] => {
+                Err(Error::new(format!("both {first} and {second} are called `{name_shown}`"))
+                    .with_help(format!("name one by its path, such as {first}")))
+            }
+            [] => {
+                let likeness = |task: &&Task| (strsim::jaro_winkler(name, &task.slug) * 100.0) as u8;
+                let nearest = self.tasks.iter().max_by_key(likeness).filter(|task| likeness(task) >= 75);
+                let help = nearest.map_or("`pimap mem tasks` lists them".into(), |task| {
+                    format!("did you mean `{}`?", task.slug)
+                });
+                Err(Error::new(format!("there is no task `{name_shown}`")).with_help(help))
+            }
+        }
+    }
+
+    /// The journals with this path, or else this slug or stem. Those that cannot be read count too.
+    fn journals_named(&self, name: &str) -> Vec<&RepoPath> {
+        let skipped = self.faults.iter().map(|fault| &fault.file).filter(|file| Shelf::Tasks.holds(file));
+        let journals = self
+            .tasks
+            .iter()
+            .map(|task| (&task.file, task.slug.as_str()))
+            .chain(skipped.map(|file| (file, file.stem())));
+        let is_path = |file: &RepoPath| [file.name(), file.as_str(), &self.store.shown(file)].contains(&name);
+        let is_name = |known: &str| known.to_lowercase() == name.to_lowercase();
+        journals
+            .filter(|(file, slug)| is_path(file) || is_name(slug) || is_name(file.stem()))
+            .map(|(file, _)| file)
+            .collect()
+    }
+}
+
+/// The first words of a text, in lower case and joined by hyphens.
+pub fn slug(text: &str, max_words: usize) -> Result<String> {
+    let lower: String =
+        text.nfc().filter(|c| !matches!(c, '\'' | '’')).flat_map(char::to_lowercase).collect();
+    let is_gap = |c: char| !c.is_alphanumeric() && !unicode_normalization::char::is_combining_mark(c);
+    let words: Vec<&str> = lower.split(is_gap).filter(|word| !word.is_empty()).take(max_words).collect();
+    let slug: String = words.join("-").chars().take(MAX_SLUG_CHARS).collect();
+    match slug.trim_end_matches('-') {
+        "" => Err(Error::new(format!("`{}` gives no file name", text::one_line(text)))
+            .with_help("use a name with letters or digits in it")),
+        slug => Ok(slug.to_owned()),
+    }
+}
+
+pub fn today() -> String {
+    jiff::ZonedDateTime::now().date().to_string()
+}
+
+/// A new page from a template, which may also use `today`.
+pub fn from_template(
+    template: &str,
+    file: RepoPath,
+    values: impl IntoIterator<Item = (&'static str, String)>,
+) -> Result<Page> {
+    let mut context = Context::new();
+    for (name, value) in values.into_iter().chain([("today", today())]) {
+        context.insert(name, &value);
+    }
+    let text = Tera::one_off(&template.replace('\r', ""), &context, false).map_err(|cause| cause.to_string());
+    text.and_then(|text| Page::new(file, text.into_bytes())).map_err(|cause| {
+        Error::new(format!("a built-in template is broken: {cause}"))
+            .with_help("this is a bug in pimap; please report it")
+    })
+}

@@ -1,0 +1,112 @@
+//! Where a memory is, and its files on disk. It needs no git repository.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::{DIRECTORY, NARRATIVE, Shelf};
+use crate::disk::Disk;
+use crate::error::{Error, Result};
+use crate::path::RepoPath;
+
+const MAX_FILE_BYTES: u64 = 4 << 20;
+
+pub struct Store {
+    pub base: PathBuf,
+    /// The top of the repository, or the current directory outside one.
+    pub project: PathBuf,
+    disk: Disk,
+}
+
+impl Store {
+    pub fn locate(cwd: &Path, top: Option<&Path>, typed: Option<&Path>) -> Result<Self> {
+        let project = top.unwrap_or(cwd).to_owned();
+        let base = match typed.map(|typed| cwd.join(typed)) {
+            Some(base) => base.canonicalize().unwrap_or(base),
+            None => {
+                let above = cwd.ancestors().take_while(|dir| dir.starts_with(&project));
+                let nearest =
+                    above.map(|dir| dir.join(DIRECTORY)).find(|base| base.symlink_metadata().is_ok());
+                nearest.unwrap_or_else(|| project.join(DIRECTORY))
+            }
+        };
+        // A cloned repository's link could lead anywhere. A path that the user types is their choice.
+        if base.is_symlink() {
+            return Err(Error::new(format!("{} is a symlink, which pimap never follows", base.display()))
+                .with_help("name it with `--base` to use the directory that it leads to"));
+        }
+        if base.exists() && !base.is_dir() {
+            return Err(Error::new(format!("{} is not a directory", base.display()))
+                .with_help("name the directory that holds tasks/, arch/ and findings/ with `--base`"));
+        }
+        Ok(Self { disk: Disk::new(base.clone(), base.clone()), base, project })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.base.is_dir()
+    }
+
+    pub fn has(&self, file: &RepoPath) -> bool {
+        file.under(&self.base).symlink_metadata().is_ok()
+    }
+
+    /// A file's path from the top of the project.
+    pub fn in_project(&self, file: &RepoPath) -> Option<RepoPath> {
+        RepoPath::locate(&self.project, &file.under(&self.base))
+    }
+
+    /// A file's path for a person or an agent to open.
+    pub fn shown(&self, file: &RepoPath) -> String {
+        let outside = || RepoPath::from_bytes(self.base.as_os_str().as_encoded_bytes()).join(file.as_str());
+        self.in_project(file).unwrap_or_else(outside).to_string()
+    }
+
+    /// The narrative, then each shelf's Markdown files by name.
+    pub fn files(&self) -> Result<Vec<RepoPath>> {
+        let mut files: Vec<RepoPath> =
+            Some(RepoPath::new(NARRATIVE)).into_iter().filter(|file| self.has(file)).collect();
+        for dir in Shelf::ALL.map(Shelf::dir) {
+            self.disk.refuse_symlinks(&dir)?;
+            let entries = match fs::read_dir(dir.under(&self.base)) {
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => continue,
+                listed => listed.map_err(|cause| Error::io("list", self.shown(&dir), &cause))?,
+            };
+            let mut names: Vec<RepoPath> = entries
+                .flatten()
+                .map(|entry| RepoPath::from_bytes(entry.file_name().as_encoded_bytes()))
+                .collect();
+            names.retain(|name| name.extension().eq_ignore_ascii_case("md") && !name.name().starts_with('.'));
+            names.sort();
+            files.extend(names.iter().map(|name| dir.join(name.as_str())));
+        }
+        Ok(files)
+    }
+
+    /// The bytes of a file, or why it is skipped.
+    pub fn read(&self, file: &RepoPath) -> Result<Vec<u8>, String> {
+        let location = file.under(&self.base);
+        let meta = location.symlink_metadata().map_err(|cause| cause.to_string())?;
+        if !meta.is_file() {
+            return Err("it is not a regular file, and symlinks are never followed".into());
+        }
+        if meta.len() > MAX_FILE_BYTES {
+            return Err(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20));
+        }
+        fs::read(location).map_err(|cause| cause.to_string())
+    }
+
+    pub fn create_dir(&self, dir: &RepoPath) -> Result<()> {
+        self.disk.refuse_symlinks(dir)?;
+        fs::create_dir_all(dir.under(&self.base))
+            .map_err(|cause| Error::io("create", self.shown(dir), &cause))
+    }
+
+    /// Git keeps no empty directory, so a fresh clone may lack the file's.
+    pub fn write(&self, file: &RepoPath, bytes: &[u8]) -> Result<()> {
+        self.create_dir(&file.dir())?;
+        self.disk.write(file, bytes)
+    }
+
+    pub fn remove(&self, file: &RepoPath) -> Result<()> {
+        fs::remove_file(file.under(&self.base)).map_err(|cause| Error::io("remove", self.shown(file), &cause))
+    }
+}
