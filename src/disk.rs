@@ -12,6 +12,7 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 use crate::path::RepoPath;
 
+const TEMPORARY_PREFIX: &str = ".pimap-tmp-";
 /// A temporary file this old belongs to a run that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
@@ -96,7 +97,12 @@ impl Disk {
         // The scratch directory may not exist yet, be read-only or lie on another file system.
         from(&self.scratch)
             .or_else(|_| fs::create_dir_all(&self.scratch).and_then(|()| from(&self.scratch)))
-            .or_else(|cause| target.parent().map_or(Err(cause), from))
+            .or_else(|cause| {
+                let beside = target.parent().ok_or(cause)?;
+                sweep_beside(beside);
+                // Another run's sweep may have taken the first before it was locked.
+                from(beside).or_else(|_| from(beside))
+            })
     }
 
     /// Removes what killed runs left in the scratch directory.
@@ -113,5 +119,25 @@ impl Disk {
 
 fn temporary_in(dir: &Path) -> io::Result<NamedTempFile> {
     // Plain options, so that the umask decides who may read the finished file.
-    tempfile::Builder::new().prefix(".pimap-tmp-").make_in(dir, |path| fs::File::create_new(path))
+    let file =
+        tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(dir, |path| fs::File::create_new(path))?;
+    // The lock ends with the process, so it tells a sweep that the file is in use.
+    let _ = file.as_file().try_lock();
+    Ok(file)
+}
+
+/// Removes the temporary files that killed runs left in a directory of the user's.
+fn sweep_beside(dir: &Path) {
+    for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
+        let is_ours = entry.file_name().to_str().is_some_and(is_temporary)
+            && entry.file_type().is_ok_and(|kind| kind.is_file());
+        if is_ours && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Whether a file of this name is a write in progress, or what a kill left of one.
+pub fn is_temporary(name: &str) -> bool {
+    name.starts_with(TEMPORARY_PREFIX)
 }

@@ -39,6 +39,6 @@ impl Repo {
 
     /// Where such a commit's first hook leaves word for its last. Each linked worktree has its own.
     pub fn partial_commit_note(&self) -> PathBuf {
-        self.git_dir.join("pimap/partial-commit.json")
+        self.git_dir.join("pimap-partial-commit.json")
     }
 }

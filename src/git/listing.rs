@@ -220,7 +220,10 @@ impl Repo {
                 }
                 let unreadable =
                     |cause: &dyn std::error::Error| failure(&format!("read the tree of {dir}"), cause);
-                let tree = repo.find_tree(id).map_err(|cause| unreadable(&cause))?;
+                let tree = repo.find_tree(id).map_err(|cause| {
+                    unreadable(&cause)
+                        .with_help("in a partial clone, fetch that commit's trees; otherwise run `git fsck`")
+                })?;
                 for entry in tree.decode().map_err(|cause| unreadable(&cause))?.entries {
                     // Git refuses to check such names out, and they could lead out of the work tree.
                     if matches!(&**entry.filename, b"" | b"." | b".." | b".git")

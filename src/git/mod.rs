@@ -9,6 +9,7 @@ mod pattern;
 mod program;
 mod worktree;
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -36,14 +37,14 @@ pub struct Repo {
 impl Repo {
     /// Finds the repository around `dir`, honouring `GIT_DIR` as a hook must.
     pub fn discover(dir: &Path) -> Result<Self> {
-        let shared =
-            gix::ThreadSafeRepository::discover_with_environment_overrides(dir).map_err(|cause| {
-                if dir.ancestors().any(|dir| dir.join(".git").exists()) {
-                    return failure("open the repository", &cause);
-                }
-                Error::new(format!("{} is not inside a git repository", dir.display()))
-                    .with_help("run pimap in a repository, name one with `-C DIR`, or run `git init`")
-            })?;
+        let discover = || gix::ThreadSafeRepository::discover_with_environment_overrides(dir);
+        let shared = named_by_git_file(dir).map_or_else(discover, Ok).map_err(|cause| {
+            if dir.ancestors().any(|dir| dir.join(".git").exists()) {
+                return failure("open the repository", &cause);
+            }
+            Error::new(format!("{} is not inside a git repository", dir.display()))
+                .with_help("run pimap in a repository, name one with `-C DIR`, or run `git init`")
+        })?;
         let local = shared.to_thread_local();
         let absolute =
             |path: &Path| path.canonicalize().map_err(|cause| Error::io("open", path.display(), &cause));
@@ -129,6 +130,15 @@ impl Repo {
         idle().push(handle);
         result
     }
+}
+
+/// The repository of `dir`'s `.git` file, if `GIT_DIR` names the same one. A hook gets only that
+/// variable, and from it gix would take the git directory's parent for the work tree.
+fn named_by_git_file(dir: &Path) -> Option<gix::ThreadSafeRepository> {
+    let named = Path::new(&env::var_os("GIT_DIR")?).canonicalize().ok()?;
+    let top = dir.ancestors().find(|dir| dir.join(".git").is_file())?;
+    let repo = gix::ThreadSafeRepository::discover(top).ok()?;
+    (env::var_os("GIT_WORK_TREE").is_none() && repo.git_dir().canonicalize().ok()? == named).then_some(repo)
 }
 
 /// Bytes made to collide under SHA-1 get the null ID, under which nothing can be read.

@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::index::kind_of;
 use super::{File, FileKind, Index, ObjectId, Repo, failure, repo_path};
+use crate::disk;
 use crate::error::Result;
 use crate::path::RepoPath;
 
@@ -138,7 +139,8 @@ impl Repo {
         let wanted = |entry: gix::dir::Entry| {
             let path = repo_path(entry.rela_path.as_ref());
             let wanted = match (entry.status, entry.disk_kind?) {
-                (Status::Untracked, Kind::File | Kind::Symlink | Kind::Repository) => true,
+                (Status::Untracked, Kind::File) => !disk::is_temporary(path.name()),
+                (Status::Untracked, Kind::Symlink | Kind::Repository) => true,
                 (Status::Ignored(_), Kind::File | Kind::Symlink) => keep_ignored(&path),
                 _ => false,
             };

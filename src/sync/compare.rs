@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::extract::MAX_FILE_BYTES;
 use crate::git::File;
 use crate::model::{self, Dir, Directory, Layout};
 use crate::pair::{Half, Parsed, Renderer};
 use crate::path::RepoPath;
 use crate::snapshot::Snapshot;
-use crate::source::{Basis, Source};
+use crate::source::{Basis, Source, is_pair};
 
 pub enum Scope {
     Everything,
@@ -88,11 +89,20 @@ pub fn compare(
         Ok((check_pair(source, &renderer, &directory, left_behind)?, !directory.arch.external.is_empty()))
     };
     let checked: Vec<(Vec<Outcome>, bool)> = dirs.par_iter().map(check).collect::<Result<_>>()?;
+    let is_unwanted = |path: &RepoPath| in_scope(path.dir_str()) && !layout.is_mapped(path.dir_str());
+    let orphans = source
+        .pairs()
+        .filter(|file| is_unwanted(&file.path))
+        .filter_map(|file| removal(source, layout, file));
+    let ghosts = source.unmerged.iter().filter(|path| is_unwanted(path) && is_ghost(source, layout, path));
     let orphans =
-        source.pairs().filter(|file| in_scope(file.path.dir_str()) && !layout.is_mapped(file.path.dir_str()));
-    let orphans = orphans.filter_map(|file| removal(source, layout, file)).map(Outcome::Edit).collect();
+        orphans.chain(ghosts.map(|path| Edit::new(source, path.clone(), None))).map(Outcome::Edit).collect();
 
-    let missing = snapshot.missing().clone();
+    // Sizing also asks for files as they were, and the pairs do not depend on those.
+    let mut missing = snapshot.missing().clone();
+    missing.retain(|path| {
+        source.listing.get(path.as_str()).is_some_and(|file| source.read(file, MAX_FILE_BYTES).is_err())
+    });
     let lacks_layout = missing.iter().any(model::is_layout_input);
     for (outcomes, names_packages) in checked.into_iter().chain([(orphans, false)]) {
         // A missing manifest may be that of a package that now looks external.
@@ -152,9 +162,19 @@ fn check_pair(
 pub fn removal(source: &Source<'_>, layout: &Layout, file: &File) -> Option<Edit> {
     let edit = Edit::new(source, file.path.clone(), None);
     let (dir, parsed) = (file.path.dir(), Parsed::new(edit.old.as_deref()?));
-    let is_pimaps_ground =
-        || source.ignored_by(&dir, true).is_none() && layout.would_map(&dir, &source.attributes);
-    (edit.format.is_some() && (parsed.dir.as_ref() == Some(&dir) || is_pimaps_ground())).then_some(edit)
+    let is_ours = || parsed.dir.as_ref() == Some(&dir) || is_pimaps_ground(source, layout, &dir);
+    (edit.format.is_some() && is_ours()).then_some(edit)
+}
+
+/// Whether an unmerged path is a pair that only the index still has.
+fn is_ghost(source: &Source<'_>, layout: &Layout, path: &RepoPath) -> bool {
+    is_pair(path)
+        && source.listing.get(path.as_str()).is_none()
+        && is_pimaps_ground(source, layout, &path.dir())
+}
+
+fn is_pimaps_ground(source: &Source<'_>, layout: &Layout, dir: &RepoPath) -> bool {
+    source.ignored_by(dir, true).is_none() && layout.would_map(dir, &source.attributes)
 }
 
 fn is_outside_cone(source: &Source<'_>, pair: &RepoPath) -> bool {

@@ -41,8 +41,9 @@ pub fn apply(source: &Source<'_>, edits: &[Edit]) -> Result<Backups> {
     if let Some(error) = failure {
         return Err(error);
     }
-    let to_stage =
-        edits.iter().filter(|edit| staged && !edit.is_local || source.unmerged.contains(&edit.path));
+    // A rebase will not continue past an unstaged pair, so resolving one conflict stages every edit.
+    let resolves = edits.iter().any(|edit| source.unmerged.contains(&edit.path));
+    let to_stage = edits.iter().filter(|edit| (staged || resolves) && !edit.is_local);
     source.repo.stage(&to_stage.map(|edit| (edit.path.clone(), edit.new.as_deref())).collect())?;
     Ok(backups)
 }

@@ -4,12 +4,15 @@
 
 mod activity;
 mod config;
+mod faults;
 mod find;
 mod folding;
 mod hooks;
 mod input;
 mod laws;
+mod layouts;
 mod memory;
+mod merges;
 mod model;
 mod pair;
 mod patch;
