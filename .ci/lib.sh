@@ -29,7 +29,8 @@ need_pip() {
 
 # need_npm PACKAGE...  Libraries end up in $TOOLS/node/node_modules.
 need_npm() {
-    npm install --prefix "$TOOLS/node" --no-audit --no-fund --loglevel=error "$@" >/dev/null
+    # Run from elsewhere, as CI: some packages install git hooks in the current repository.
+    (cd "$TOOLS" && CI=true npm install --prefix node --no-audit --no-fund --loglevel=error "$@" >/dev/null)
 }
 
 # need_conda NAME SPEC  Installs one conda-forge package and puts its programs on PATH.

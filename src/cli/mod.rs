@@ -2,6 +2,7 @@
 
 mod activity;
 mod clean;
+mod completions;
 mod explain;
 mod find;
 mod hook;
@@ -68,6 +69,7 @@ enum Command {
     Patch(patch::Args),
     Validate(validate::Args),
     Explain(explain::Args),
+    Completions(completions::Args),
     Clean(clean::Args),
     Hook(hook::Args),
     Uninstall(uninstall::Args),
@@ -91,6 +93,7 @@ impl Command {
             Self::Patch(args) => args.run(session),
             Self::Validate(args) => args.run(session),
             Self::Explain(args) => args.run(session),
+            Self::Completions(args) => args.run(session),
             Self::Clean(args) => args.run(session),
             Self::Hook(args) => args.run(session),
             Self::Uninstall(args) => args.run(session),

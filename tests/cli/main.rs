@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
 mod activity;
+mod architecture;
 mod config;
 mod faults;
 mod find;

@@ -173,3 +173,71 @@ fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
 fn mentions_pairs(value: &Value) -> bool {
     strings(value).iter().any(|pattern| pattern.contains(".pi-map"))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const SAMPLES: &[(&str, &str)] = &[
+        ("Cargo.toml", "[package]\nname = 'tea'\ndescription = 'Brews.'\n[[bin]]\npath = 'é.rs'\n"),
+        ("package.json", r#"{"name": "tea", /* c */ "description": "Brews.", "exports": {".": ["./a"]},}"#),
+        ("pyproject.toml", "[tool.poetry]\nname = 'tea'\ndescription = 'Brews.'\n"),
+        ("setup.cfg", "[metadata]\nname = tea\ndescription = Brews.\n"),
+        ("setup.py", "setup(long_description='é', name='tea', description = \"Brews.\")"),
+        ("tea.gemspec", "s.name = 'tea'\ns.summary = 'Brews.'\n"),
+        ("mix.exs", "[name: \"tea\", description: \"Brews.\"]"),
+        ("composer.json", r#"{"name": "tea", "description": "Brews."}"#),
+        ("Chart.yaml", "name: tea\ndescription: Brews.\n"),
+        ("pom.xml", "<project><artifactId>tea</artifactId><description> Brews. </description></project>"),
+        ("a.csproj", "<P><G><PackageId>tea</PackageId><Description>Brews.</Description></G></P>"),
+    ];
+
+    fn parse(name: &str, text: &str) -> Result<Manifest, String> {
+        Format::of(&RepoPath::new(name)).unwrap().parse(text)
+    }
+
+    #[test]
+    fn each_format_gives_its_name_and_description() {
+        for (file, text) in SAMPLES {
+            let manifest = parse(file, text).unwrap();
+            assert_eq!(
+                (manifest.name.as_deref(), manifest.description.as_deref()),
+                (Some("tea"), Some("Brews.")),
+                "{file}"
+            );
+        }
+    }
+
+    #[test]
+    fn deep_nesting_is_refused_without_overflowing_the_stack() {
+        for (file, start, open) in [
+            ("Cargo.toml", "a = ", "["),
+            ("package.json", "", "["),
+            ("Chart.yaml", "a: ", "["),
+            ("pom.xml", "", "<a>"),
+            ("pom.xml", "", "<a b='/>'>"),
+        ] {
+            assert!(parse(file, &(start.to_owned() + &open.repeat(20_000))).is_err(), "{file}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(512))]
+
+        #[test]
+        fn a_damaged_manifest_never_gives_an_empty_name(
+            (file, text) in prop::sample::select(SAMPLES),
+            at in any::<prop::sample::Index>(),
+            cut in 0..6usize,
+            insert in r#"[é'"=:<>{}\[\]/\n ]{0,3}"#,
+        ) {
+            let mut chars: Vec<char> = text.chars().collect();
+            let at = at.index(chars.len());
+            chars.splice(at..chars.len().min(at + cut), insert.chars());
+            let name = parse(file, &String::from_iter(chars)).ok().and_then(|manifest| manifest.name);
+            prop_assert_ne!(name.as_deref(), Some(""));
+        }
+    }
+}

@@ -72,7 +72,7 @@ fn xml(text: &str) -> Result<Document<'_>, String> {
     for tag in text.split('<').skip(1).map(|rest| rest.split('>').next().unwrap_or_default()) {
         if tag.starts_with('/') {
             depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['!', '?']) && !tag.ends_with('/') {
+        } else if !tag.starts_with(['!', '?']) && !is_self_closing(tag) {
             depth += 1;
         }
         if depth > MAX_DEPTH {
@@ -80,6 +80,11 @@ fn xml(text: &str) -> Result<Document<'_>, String> {
         }
     }
     Document::parse(text).map_err(|cause| cause.to_string())
+}
+
+/// An odd quote means that the `>` which ended `tag` was inside an attribute.
+fn is_self_closing(tag: &str) -> bool {
+    tag.ends_with('/') && ['"', '\''].iter().all(|quote| tag.matches(*quote).count().is_multiple_of(2))
 }
 
 fn child_text(parent: Node<'_, '_>, name: &str) -> Option<String> {
