@@ -45,8 +45,11 @@ pub fn init(repo: &Repo, effect: Effect) -> Result<Initialised> {
     }
     let plan = Plan::new(&mut snapshot, &Request::default())?;
     let layout = snapshot.layout();
-    let (mapped, folded, packaging) =
-        (layout.dirs().iter().filter(|dir| dir.is_mapped()).count(), folds(layout), packaging(layout));
+    let (mapped, folded, packaging) = (
+        layout.dirs().iter().filter(|dir| dir.is_mapped()).count(),
+        folds(layout),
+        packaging(&snapshot.source, layout),
+    );
     let mut patch = carry_out(&mut snapshot, &plan, effect)?;
     patch.written.splice(0..0, settings.into_iter().map(|(path, _)| path));
     Ok(Initialised { mapped, folded, packaging, patch })
@@ -86,13 +89,21 @@ fn folds(layout: &Layout) -> BTreeMap<Rule, Vec<RepoPath>> {
 }
 
 /// Folding cannot stop a packer that takes every file.
-fn packaging(layout: &Layout) -> BTreeMap<&'static str, Vec<RepoPath>> {
+fn packaging(source: &Source<'_>, layout: &Layout) -> BTreeMap<&'static str, Vec<RepoPath>> {
     let mut advice: BTreeMap<&str, Vec<RepoPath>> = BTreeMap::new();
     for dir in layout.dirs() {
-        let ignores = |name: &str| layout.file(dir, name).is_some();
-        for manifest in dir.manifests.iter().filter(|manifest| manifest.content.ships_pairs) {
+        let npmignore =
+            source.listing.get(dir.path.join(".npmignore").as_str()).and_then(|file| source.text(file));
+        // Beside `files`, an .npmignore does nothing.
+        let is_ignored = |format, manifest: &Manifest| {
+            matches!(format, Format::Npm)
+                && !manifest.tools.contains("files")
+                && npmignore.as_ref().is_some_and(|text| text.contains(".pi-map"))
+        };
+        let shipping = dir.manifests.iter().filter(|manifest| manifest.content.ships_pairs);
+        for manifest in shipping.filter(|manifest| !is_ignored(manifest.format, &manifest.content)) {
             advice
-                .entry(exclude_line(manifest.format, &manifest.content, ignores(".npmignore")))
+                .entry(exclude_line(manifest.format, &manifest.content, npmignore.is_some()))
                 .or_default()
                 .push(manifest.path.clone());
         }
@@ -108,7 +119,9 @@ fn exclude_line(format: Format, manifest: &Manifest, has_npmignore: bool) -> &'s
         Format::Npm if tools.contains("files") => r#"add "!**/.pi-map*.md" to the end of "files""#,
         Format::Npm if has_npmignore => "add `.pi-map*.md` to the .npmignore beside it",
         Format::Npm => r#"list what to publish in "files", and end it with "!**/.pi-map*.md""#,
-        _ if tools.contains("hatchling") => r#"add `exclude = [".pi-map*.md"]` under [tool.hatch.build]"#,
+        _ if tools.contains("hatchling") => {
+            r#"add `exclude = [".pi-map*.md"]` under [tool.hatch.build], and the pattern to any target's own `exclude`"#
+        }
         _ if tools.contains("poetry") => r#"add `exclude = ["**/.pi-map*.md"]` under [tool.poetry]"#,
         _ => {
             r#"add `exclude = ["**/.pi-map*.md"]` under [tool.flit.sdist], and build the wheel from the sdist"#
