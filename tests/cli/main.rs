@@ -17,6 +17,7 @@ mod merges;
 mod model;
 mod pair;
 mod patch;
+mod recipes;
 mod support;
 mod tree;
 mod validate;

@@ -1,0 +1,35 @@
+# Maps the repository for the first time, on a branch to open a pull request from.
+# Save as .github/workflows/pimap-init.yml, and set two repository variables:
+# PIMAP_GIT, the git URL that you get pimap from, and PIMAP_REV, the commit that your team uses.
+name: pimap init
+
+on:
+  workflow_dispatch:
+
+permissions:
+  contents: write
+
+env:
+  PIMAP_GIT: ${{ vars.PIMAP_GIT }}
+  PIMAP_REV: ${{ vars.PIMAP_REV }}
+
+jobs:
+  init:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/cache@v4
+        with:
+          path: ~/pimap
+          key: pimap-${{ runner.os }}-${{ env.PIMAP_REV }}
+      - name: Install pimap
+        run: |
+          test -x ~/pimap/bin/pimap || cargo install --locked --root ~/pimap --git "$PIMAP_GIT" --rev "$PIMAP_REV" pimap
+          echo ~/pimap/bin >> "$GITHUB_PATH"
+      - name: Map the repository
+        run: |
+          pimap init
+          git add --all
+          git diff --cached --quiet && exit 0
+          git -c user.name=pimap -c user.email=pimap@localhost commit --message "Map the repository"
+          git push origin HEAD:refs/heads/pimap-init

@@ -1,0 +1,39 @@
+# Repairs the pairs on the main branch after each merge. The workflow must be allowed to push there.
+# Save as .github/workflows/pimap-patch.yml, and set two repository variables:
+# PIMAP_GIT, the git URL that you get pimap from, and PIMAP_REV, the commit that your team uses.
+name: pimap patch
+
+on:
+  push:
+    branches: [main]
+
+permissions:
+  contents: write
+
+env:
+  PIMAP_GIT: ${{ vars.PIMAP_GIT }}
+  PIMAP_REV: ${{ vars.PIMAP_REV }}
+
+jobs:
+  patch:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/cache@v4
+        with:
+          path: ~/pimap
+          key: pimap-${{ runner.os }}-${{ env.PIMAP_REV }}
+      - name: Install pimap
+        run: |
+          test -x ~/pimap/bin/pimap || cargo install --locked --root ~/pimap --git "$PIMAP_GIT" --rev "$PIMAP_REV" pimap
+          echo ~/pimap/bin >> "$GITHUB_PATH"
+      - name: Refresh the pairs
+        if: hashFiles('.pi-map.md') != ''
+        run: |
+          pimap patch --staged
+          git diff --cached --quiet && exit 0
+          git -c user.name=pimap -c user.email=pimap@localhost commit --message "Refresh the maps"
+          git push origin "HEAD:$GITHUB_REF" && exit 0
+          # If the branch has moved on, the run for that push does the work.
+          git fetch --depth=1 origin "$GITHUB_REF"
+          test "$(git rev-parse FETCH_HEAD)" != "$GITHUB_SHA"

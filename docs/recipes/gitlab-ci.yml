@@ -1,0 +1,52 @@
+# Add to .gitlab-ci.yml the template and the jobs that you want, and set these CI/CD variables:
+# PIMAP_GIT, the git URL that you get pimap from; PIMAP_REV, the commit that your team uses; and,
+# for the two jobs that push, PIMAP_PUSH_TOKEN, a masked access token with `write_repository`.
+.pimap:
+  image: rust:1.95
+  variables:
+    GIT_DEPTH: "1"
+  cache:
+    key: pimap-$PIMAP_REV
+    paths: [.pimap-install]
+  before_script:
+    # GitLab caches only inside the checkout, where pimap would map it.
+    - mkdir -p .git/info && echo /.pimap-install/ >> .git/info/exclude
+    - test -x .pimap-install/bin/pimap || cargo install --locked --root .pimap-install --git "$PIMAP_GIT" --rev "$PIMAP_REV" pimap
+    - export PATH="$PWD/.pimap-install/bin:$PATH"
+    - remote="https://oauth2:$PIMAP_PUSH_TOKEN@$CI_SERVER_FQDN/$CI_PROJECT_PATH.git"
+
+# Fails a merge request whose pairs are out of date.
+pimap-validate:
+  extends: .pimap
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    - pimap validate --diff
+
+# Maps the repository for the first time, on a branch to open a merge request from.
+pimap-init:
+  extends: .pimap
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "web"
+      when: manual
+  script:
+    - pimap init
+    - git add --all
+    - if git diff --cached --quiet; then exit 0; fi
+    - git -c user.name=pimap -c user.email=pimap@localhost commit --message "Map the repository"
+    - git push "$remote" HEAD:refs/heads/pimap-init
+
+# Repairs the pairs on the default branch after each merge.
+pimap-patch:
+  extends: .pimap
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+      exists: [.pi-map.md]
+  script:
+    - pimap patch --staged
+    - if git diff --cached --quiet; then exit 0; fi
+    - git -c user.name=pimap -c user.email=pimap@localhost commit --message "Refresh the maps [skip ci]"
+    - if git push "$remote" "HEAD:refs/heads/$CI_COMMIT_BRANCH"; then exit 0; fi
+    # If the branch has moved on, the pipeline for that push does the work.
+    - git fetch --depth=1 origin "$CI_COMMIT_BRANCH"
+    - test "$(git rev-parse FETCH_HEAD)" != "$CI_COMMIT_SHA"

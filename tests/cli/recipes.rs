@@ -1,0 +1,153 @@
+//! The commands of the CI recipes in docs/recipes, run in a depth-1 clone with no cache.
+
+use std::fs;
+use std::path::Path;
+
+use insta::assert_snapshot;
+use serde_json::Value;
+
+use crate::hooks::{PAY, assert_head_is_valid, export, project, script};
+use crate::support::{BINARY, Repo, Run};
+
+#[derive(Clone, Copy, Debug)]
+enum Host {
+    GitHub,
+    GitLab,
+}
+
+const HOSTS: [Host; 2] = [Host::GitHub, Host::GitLab];
+
+fn recipe(name: &str) -> Value {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/recipes").join(name);
+    serde_yaml::from_str(&fs::read_to_string(path).unwrap()).unwrap()
+}
+
+/// The scripts of a job. Each gets a shell of its own.
+fn scripts(host: Host, job: &str) -> Vec<String> {
+    let items = |list: &Value| list.as_array().unwrap().clone();
+    match host {
+        Host::GitHub => {
+            let steps = items(&recipe(&format!("github-{job}.yml"))["jobs"][job]["steps"]);
+            let path = r#"while read -r dir; do PATH="$dir:$PATH"; done < "$GITHUB_PATH""#;
+            steps.iter().filter_map(|step| Some(format!("{path}\n{}", step["run"].as_str()?))).collect()
+        }
+        Host::GitLab => {
+            let jobs = recipe("gitlab-ci.yml");
+            let lines =
+                [items(&jobs[".pimap"]["before_script"]), items(&jobs[format!("pimap-{job}")]["script"])];
+            vec![lines.concat().iter().map(|line| line.as_str().unwrap()).collect::<Vec<_>>().join("\n")]
+        }
+    }
+}
+
+/// A checkout as a runner makes it. Its `cargo install` links to the binary under test.
+fn runner(server: &Repo) -> Repo {
+    let clone = server.clone_with(&["--depth=1"]);
+    clone.git(&["switch", "-q", "--detach"]);
+    let rewrite = format!("url.file://{}.insteadOf", server.root.display());
+    clone.git(&["config", &rewrite, "https://oauth2:token@gitlab.invalid/team/till.git"]);
+    let cargo = format!(
+        "#!/bin/sh -e\n[ \"$*\" = \"install --locked --root $4 --git source --rev pin pimap\" ]\n\
+         mkdir -p \"$4/bin\"\nln -s '{BINARY}' \"$4/bin/pimap\"\n"
+    );
+    script(&clone, "../home/bin/cargo", &cargo);
+    clone.write("../home/path", "");
+    clone
+}
+
+/// Runs a job up to its first failure, and returns what its last script printed.
+fn run_job(clone: &Repo, host: Host, job: &str) -> Run {
+    let commit = clone.git(&["rev-parse", "HEAD"]);
+    let system = std::env::var_os("PATH").unwrap();
+    let others = std::env::split_paths(&system).filter(|dir| !dir.join("pimap").exists());
+    let path = std::env::join_paths([clone.home.join("bin")].into_iter().chain(others)).unwrap();
+    let mut last = None;
+    for script in scripts(host, job) {
+        let mut shell = clone.command("bash");
+        shell.args(["-e", "-c", &script]).env("PATH", &path).env("GITHUB_PATH", clone.home.join("path"));
+        for who in ["AUTHOR", "COMMITTER"] {
+            shell.env_remove(format!("GIT_{who}_NAME")).env_remove(format!("GIT_{who}_EMAIL"));
+        }
+        shell.envs([
+            ("GIT_ALLOW_PROTOCOL", "file"),
+            ("PIMAP_GIT", "source"),
+            ("PIMAP_REV", "pin"),
+            ("PIMAP_PUSH_TOKEN", "token"),
+            ("GITHUB_REF", "refs/heads/main"),
+            ("GITHUB_SHA", commit.trim()),
+            ("CI_SERVER_FQDN", "gitlab.invalid"),
+            ("CI_PROJECT_PATH", "team/till"),
+            ("CI_COMMIT_BRANCH", "main"),
+            ("CI_COMMIT_SHA", commit.trim()),
+        ]);
+        if last.insert(clone.run(&mut shell)).code != 0 {
+            break;
+        }
+    }
+    last.unwrap()
+}
+
+/// A server whose main branch has a commit made without the hook.
+fn drifted() -> Repo {
+    let server = project().mapped();
+    server.git(&["config", "receive.denyCurrentBranch", "updateInstead"]);
+    export(&server, PAY, "refund");
+    server.commit("without the maps");
+    server
+}
+
+#[test]
+fn the_gate_fails_on_drift_and_passes_without() {
+    for host in HOSTS {
+        let run = run_job(&runner(&drifted()), host, "validate");
+        assert!(run.code == 1 && run.stdout.contains("`refund`"), "{host:?}: {run}");
+        run_job(&runner(&project().mapped()), host, "validate").success();
+    }
+}
+
+#[test]
+fn the_first_run_pushes_a_branch_with_only_pimaps_files() {
+    for host in HOSTS {
+        let server = project();
+        run_job(&runner(&server), host, "init").success();
+        let added = server.git(&["diff", "--name-only", "main", "pimap-init"]);
+        assert!(added.lines().all(|path| path.contains(".pi-map") || path == ".gitattributes"), "{added}");
+        server.git(&["merge", "-q", "pimap-init"]);
+        assert_head_is_valid(&server);
+    }
+}
+
+#[test]
+fn the_main_branch_is_repaired_by_one_commit() {
+    for host in HOSTS {
+        let server = drifted();
+        for _ in 0..2 {
+            run_job(&runner(&server), host, "patch").success();
+        }
+        assert_eq!(server.git(&["log", "--format=%an"]), "pimap\nTest\nTest\nTest\n");
+        assert_head_is_valid(&server);
+    }
+}
+
+#[test]
+fn a_repair_gives_way_to_a_newer_push_but_fails_if_it_may_not_push() {
+    for host in HOSTS {
+        let server = drifted();
+        let overtaken = runner(&server);
+        server.commit("newer");
+        run_job(&overtaken, host, "patch").success();
+        script(&server, ".git/hooks/pre-receive", "#!/bin/sh\nexit 1\n");
+        assert_eq!(run_job(&runner(&server), host, "patch").code, 1);
+        assert_eq!(server.git(&["log", "-1", "--format=%s"]), "newer\n");
+    }
+}
+
+#[test]
+fn annotations_escape_what_github_would_read_as_syntax() {
+    let repo = Repo::with(&[("50%, a:b\nc/main.py", "")]).mapped();
+    repo.remove("50%, a:b\nc/.pi-map.md");
+    let first_line = |args: &[&str]| repo.pimap(args).stdout.lines().next().unwrap().to_owned();
+    assert_snapshot!(first_line(&["validate", "--github"]), @r#"::error file=50%25%2C a%3Ab%0Ac/.pi-map.md,line=1,title=pimap missing-map::"50%25, a:b\nc" has no map; run `pimap validate --fix`"#);
+    assert!(first_line(&["validate", "--github", "--fix"]).starts_with("::notice file="));
+    assert_eq!(repo.ok(&["validate", "--github"]), "pairs are up to date\n");
+}
