@@ -11,6 +11,7 @@ mod error;
 mod explain;
 mod extract;
 mod git;
+mod graph;
 mod memory;
 mod model;
 mod pair;

@@ -10,6 +10,9 @@ mod init;
 mod install;
 mod mem;
 mod patch;
+mod query;
+mod render;
+mod scan;
 mod session;
 mod tree;
 mod uninstall;
@@ -78,6 +81,9 @@ enum Command {
     Find(find::Args),
     Mem(mem::Args),
     Activity(activity::Args),
+    Render(render::Args),
+    Query(query::Args),
+    Scan(scan::Args),
 }
 
 /// How a command that ran to its end came out.
@@ -102,6 +108,9 @@ impl Command {
             Self::Find(args) => args.run(session),
             Self::Mem(args) => args.run(session),
             Self::Activity(args) => args.run(session),
+            Self::Render(args) => args.run(session),
+            Self::Query(args) => args.run(session),
+            Self::Scan(args) => args.run(session),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! A cloned repository is untrusted, so nothing here can name a command to run, an endpoint or a
 //! credential.
 
+pub mod authority;
 pub mod tree;
 mod values;
 
@@ -39,6 +40,7 @@ pub struct Config {
     pub roles: BTreeMap<RepoPath, String>,
     pub workflows: Vec<Workflow>,
     pub tree: tree::Defaults,
+    pub authorities: Vec<authority::Authority>,
 }
 
 impl Default for Config {
@@ -53,6 +55,7 @@ impl Default for Config {
             roles: BTreeMap::new(),
             workflows: Vec::new(),
             tree: Default::default(),
+            authorities: Default::default(),
         }
     }
 }

@@ -22,9 +22,7 @@ pub use arch::Arch;
 pub use class::{Area, Class, is_layout_input, is_named_as_test, looks_like_test_or_doc};
 pub use fold::Rule;
 pub use layout::{Dir, Entry, Layout};
-pub use resolve::Resolver;
-#[allow(unused_imports)]
-pub use resolve::Target;
+pub use resolve::{Resolved, Resolver, Target};
 pub use workflows::word as shell_word;
 
 use std::collections::BTreeSet;

@@ -8,6 +8,7 @@ mod config;
 mod faults;
 mod find;
 mod folding;
+mod graph;
 mod hooks;
 mod input;
 mod laws;

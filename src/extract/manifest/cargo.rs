@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Manifest, Target, TargetKind, entries, mentions_pairs, string, strings};
+use super::{Manifest, Origin, Target, TargetKind, entries, mentions_pairs, string, strings};
 
 pub fn read(root: &Value) -> Manifest {
     let package = &root["package"];
@@ -10,8 +10,15 @@ pub fn read(root: &Value) -> Manifest {
     let lists = tables
         .flat_map(|table| ["dependencies", "dev-dependencies", "build-dependencies"].map(|key| &table[key]));
     let private = package["publish"] == false || package["publish"].as_array().is_some_and(Vec::is_empty);
+    let dependencies: Vec<_> = lists.flat_map(entries).collect();
+    let patches = entries(&root["patch"]).flat_map(|(_, table)| entries(table));
     Manifest {
-        dependencies: lists.flat_map(entries).map(|(name, _)| name.clone()).collect(),
+        dependencies: dependencies.iter().map(|(name, _)| (*name).clone()).collect(),
+        origins: dependencies.into_iter().filter_map(origin).collect(),
+        shared_origins: entries(&root["workspace"]["dependencies"])
+            .chain(patches)
+            .filter_map(origin)
+            .collect(),
         targets: targets(root),
         members: root.get("workspace").map(|workspace| strings(&workspace["members"])),
         ships_pairs: package.is_object()
@@ -21,6 +28,11 @@ pub fn read(root: &Value) -> Manifest {
         tools: package.get("include").map(|_| "include".to_owned()).into_iter().collect(),
         ..Manifest::described_by(package)
     }
+}
+
+fn origin((name, table): (&String, &Value)) -> Option<(String, Origin)> {
+    let origin = Origin { package: string(&table["package"]), path: string(&table["path"]) };
+    (origin != Origin::default()).then(|| (name.clone(), origin))
 }
 
 /// The declared targets, and the two that Cargo assumes if their files exist.

@@ -117,6 +117,21 @@ pub struct Manifest {
     pub aliases: Vec<(String, Vec<String>)>,
     /// The settings files that this one extends.
     pub extends: Vec<String>,
+    /// What a package offers to others: a subpath with at most one `*`, and the paths it stands for.
+    pub exports: Vec<(String, Vec<String>)>,
+    /// Where dependencies come from, by the name that code uses.
+    pub origins: BTreeMap<String, Origin>,
+    /// The same for what a workspace declares or patches on behalf of its members.
+    pub shared_origins: BTreeMap<String, Origin>,
+}
+
+/// What a manifest says of a dependency besides its name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    /// Its real name, if it is renamed.
+    pub package: Option<String>,
+    /// Its directory, if it is local.
+    pub path: Option<String>,
 }
 
 /// Something a package builds or offers.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Manifest, Target, TargetKind, entries, mentions_pairs, string, strings};
+use super::{Manifest, Origin, Target, TargetKind, entries, mentions_pairs, string, strings};
 
 pub fn package(root: &Value) -> Manifest {
     let lists =
@@ -16,6 +16,8 @@ pub fn package(root: &Value) -> Manifest {
     let targets = programs.chain(main.map(|path| (TargetKind::Library, path)));
     Manifest {
         dependencies: lists.into_iter().flat_map(entries).map(|(name, _)| name.clone()).collect(),
+        origins: lists.into_iter().flat_map(entries).filter_map(origin).collect(),
+        exports: exports(root),
         tasks: entries(&root["scripts"])
             .filter_map(|(name, command)| Some((name.clone(), string(command)?)))
             .collect(),
@@ -26,6 +28,25 @@ pub fn package(root: &Value) -> Manifest {
         aliases: entries(&root["imports"]).map(|(alias, paths)| (alias.clone(), leaves(paths))).collect(),
         ..Manifest::described_by(root)
     }
+}
+
+fn origin((name, version): (&String, &Value)) -> Option<(String, Origin)> {
+    let path =
+        ["file:", "link:", "portal:"].iter().find_map(|scheme| version.as_str()?.strip_prefix(scheme))?;
+    Some((name.clone(), Origin { package: None, path: Some(path.to_owned()) }))
+}
+
+/// `exports` by subpath, or what stands in for it in a package that has none.
+fn exports(root: &Value) -> Vec<(String, Vec<String>)> {
+    let exports = &root["exports"];
+    if exports.is_null() {
+        let main = ["types", "main", "module"].iter().filter_map(|key| string(&root[key]));
+        return vec![(".".into(), main.chain(["index".into()]).collect()), ("./*".into(), vec!["*".into()])];
+    }
+    if entries(exports).any(|(key, _)| key.starts_with('.')) {
+        return entries(exports).map(|(subpath, paths)| (subpath.clone(), leaves(paths))).collect();
+    }
+    vec![(".".into(), leaves(exports))]
 }
 
 pub fn tsconfig(root: &Value) -> Manifest {

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Resolver, Target, closest};
+use super::{Resolved, Resolver, Target, closest};
 use crate::model::Dir;
 
 const EXTENSIONS: [&str; 3] = ["java", "kt", "scala"];
 const PLATFORM: [&str; 7] = ["java", "javax", "jdk", "sun", "kotlin", "scala", "android"];
 
 impl<'a> Resolver<'a> {
-    pub(super) fn jvm(&self, dir: &'a Dir, spec: &str) -> Target<'a> {
+    pub(super) fn jvm(&self, dir: &'a Dir, spec: &str) -> Resolved<'a> {
         let segments: Vec<&str> = spec.split('.').collect();
         let class_at = segments
             .iter()
@@ -17,27 +17,29 @@ impl<'a> Resolver<'a> {
             .unwrap_or(segments.len());
         // A function or a property is imported by a lower-case name, like a package.
         for length in [class_at, class_at.saturating_sub(usize::from(class_at == segments.len()))] {
-            let Some(homes) = self.jvm_packages().get(&segments[..length].join(".")) else { continue };
+            let homes = self.jvm_packages().get(&segments[..length].join("."));
+            let Some(homes) = homes.filter(|_| length > 0) else { continue };
             let class = segments.get(length).unwrap_or(&"");
             let files = homes.iter().flat_map(|home| {
                 EXTENSIONS
                     .iter()
                     .filter_map(|extension| self.layout.file(home, &format!("{class}.{extension}")))
             });
-            return match closest(files, |file| file.path(), &dir.path) {
+            let target = match closest(files, |file| file.path(), &dir.path) {
                 Some(file) => Target::File(file),
                 None => closest(homes.iter().copied(), |home| &home.path, &dir.path)
                     .map_or(Target::Unresolved, Target::Dir),
             };
+            return Resolved::inside(target, &segments[length..]);
         }
-        match segments[..class_at] {
+        Resolved::from(match segments[..class_at] {
             [] => Target::Unresolved,
             [first, ..] if PLATFORM.contains(&first) => Target::Standard,
             [first, second @ ("apache" | "eclipse" | "github" | "google"), third, ..] => {
                 Target::External([first, second, third].join("."))
             }
             ref package => Target::External(package[..package.len().min(2)].join(".")),
-        }
+        })
     }
 
     /// The directories of each package. One has several when tests or modules share it.
@@ -58,7 +60,9 @@ impl<'a> Resolver<'a> {
 /// `lib/src/main/java/com/example` → `com.example`.
 pub fn package_of(dir: &Dir) -> String {
     let names: Vec<&str> = dir.path.components().collect();
-    let language_root = names.iter().position(|name| matches!(*name, "java" | "kotlin" | "scala"));
+    let is_language = |name: &&str| matches!(*name, "java" | "kotlin" | "scala");
+    let in_source_set = names.windows(3).position(|run| run[0] == "src" && is_language(&run[2]));
+    let language_root = in_source_set.map(|at| at + 2).or_else(|| names.iter().position(is_language));
     let root = language_root.or_else(|| names.iter().rposition(|name| *name == "src"));
     names[root.map_or(0, |at| at + 1)..].join(".")
 }

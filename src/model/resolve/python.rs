@@ -1,8 +1,12 @@
 //! Python modules: packages, relative imports and `src` layouts.
 
-use super::{Resolver, Target};
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+use super::{Resolved, Resolver, Target, closest};
 use crate::extract::Import;
-use crate::model::{Dir, Entry};
+use crate::model::{Area, Dir, Entry};
 use crate::path::RepoPath;
 
 const STANDARD_LIBRARY: &str = "__future__ __main__ _thread abc aifc annotationlib argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb binascii bisect \
@@ -16,24 +20,22 @@ socketserver sqlite3 sre_compile sre_constants sre_parse ssl stat statistics str
 textwrap threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc tty turtle types typing unicodedata unittest urllib uuid venv warnings \
 wave weakref webbrowser winreg winsound wsgiref xml xmlrpc zipapp zipfile zipimport zlib zoneinfo";
 
+static STANDARD: LazyLock<FxHashSet<&str>> = LazyLock::new(|| STANDARD_LIBRARY.split(' ').collect());
+
 impl<'a> Resolver<'a> {
-    pub(super) fn python(&self, dir: &'a Dir, import: &Import) -> Vec<Target<'a>> {
-        let dotted = import.spec.trim_start_matches('.');
-        let top = dotted.split('.').next().unwrap_or_default();
-        let base = match import.spec.len() - dotted.len() {
-            0 if STANDARD_LIBRARY.split(' ').any(|name| name == top) => return vec![Target::Standard],
-            0 => match self.python_root(dir, top) {
-                None => return vec![Target::External(top.to_owned())],
-                root => root,
-            },
-            dots => dir.path.ancestors().nth(dots - 1),
-        };
-        let Some(module) = base.map(|base| base.join(&dotted.replace('.', "/"))) else {
-            return vec![Target::Unresolved];
-        };
+    pub(super) fn python(&self, dir: &'a Dir, import: &Import) -> Vec<Resolved<'a>> {
+        let module = self.python_path(dir, &import.spec);
         // In `from a import b`, b is a submodule if there is one, and a name in a otherwise.
-        let named = |name: &str| {
-            self.python_module(&module.join(name)).or_else(|| self.python_module(&module)).into()
+        let named = |name: &str| match &module {
+            Err(elsewhere) => elsewhere.clone().into(),
+            Ok(module) if matches!(name, "" | "*") => self.python_target(module).into(),
+            Ok(module) => match self.python_target(&module.join(name)) {
+                Target::File(file) => Target::File(file).into(),
+                namespace => match self.python_module(module) {
+                    Some(file) => Resolved::inside(Target::File(file), &[name]),
+                    None => namespace.into(),
+                },
+            },
         };
         match &import.names[..] {
             [] => vec![named("")],
@@ -45,27 +47,71 @@ impl<'a> Resolver<'a> {
     pub fn python_module(&self, path: &RepoPath) -> Option<&'a Entry> {
         let with =
             |ending: &str| self.layout.entry(format!("{}{ending}", path.as_str()).trim_start_matches('/'));
-        ["/__init__.py", ".py", "/__init__.pyi", ".pyi"].into_iter().find_map(with)
+        ["/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx"].into_iter().find_map(with)
     }
 
-    /// The directory on the import path that has `top`: one above `dir` that is no package, or
-    /// its `src` or `lib`.
-    fn python_root(&self, dir: &'a Dir, top: &str) -> Option<RepoPath> {
+    /// The module, package or namespace package at `path`.
+    pub fn python_target(&self, path: &RepoPath) -> Target<'a> {
+        match self.python_module(path) {
+            Some(file) => Target::File(file),
+            None => self.python_namespace(path).map_or(Target::Unresolved, Target::Dir),
+        }
+    }
+
+    fn python_namespace(&self, path: &RepoPath) -> Option<&'a Dir> {
+        let has_python =
+            |dir: &&Dir| self.layout.subtree(dir).iter().any(|file| file.path().extension() == "py");
+        self.layout.dir(path.as_str()).filter(has_python)
+    }
+
+    /// Where a dotted name would be in the repository, or else what it is.
+    fn python_path(&self, dir: &'a Dir, spec: &str) -> Result<RepoPath, Target<'a>> {
+        let dotted = spec.trim_start_matches('.');
+        let (top, path) = (dotted.split('.').next().unwrap_or_default(), dotted.replace('.', "/"));
+        let base = match spec.len() - dotted.len() {
+            0 if STANDARD.contains(top) => return Err(Target::Standard),
+            0 => self.python_root(dir, top, &path).ok_or_else(|| Target::External(top.to_owned()))?,
+            dots => dir.path.ancestors().nth(dots - 1).ok_or(Target::Unresolved)?,
+        };
+        Ok(base.join(&path))
+    }
+
+    /// The directory on the import path that has the module `path`, whose first name is `top`: one
+    /// above `dir` that is no package, its `src` or `lib`, or that of another project here.
+    fn python_root(&self, dir: &'a Dir, top: &str, path: &str) -> Option<RepoPath> {
         let outside = self
             .layout
             .ancestors(dir)
             .filter(|above| above.path.is_root() || self.layout.file(above, "__init__.py").is_none());
-        let roots: Vec<RepoPath> =
-            outside.flat_map(|above| ["", "src", "lib"].map(|below| above.path.join(below))).collect();
-        let is_namespace = |root: &&RepoPath| {
-            self.layout.dir(root.join(top).as_str()).is_some_and(|dir| {
-                self.layout.subtree(dir).iter().any(|entry| entry.path().extension() == "py")
-            })
+        let roots: Vec<&Dir> = outside.flat_map(|above| self.python_roots_in(above)).collect();
+        let has = |root: &Dir, path: &str| self.python_module(&root.path.join(path)).is_some();
+        // A directory that merely shares a library's name is no namespace package.
+        let in_namespace =
+            |root: &Dir| has(root, path) || self.python_namespace(&root.path.join(path)).is_some();
+        let in_other_project = || {
+            let roots =
+                self.python_projects().iter().copied().filter(|root| has(root, top) || has(root, path));
+            closest(roots, |root| &root.path, &dir.path)
         };
-        roots
-            .iter()
-            .find(|root| self.python_module(&root.join(top)).is_some())
-            .or_else(|| roots.iter().find(is_namespace))
-            .cloned()
+        let near = |fits: &dyn Fn(&Dir) -> bool| roots.iter().copied().find(|root| fits(root));
+        let root = near(&|root| has(root, top)).or_else(in_other_project).or_else(|| near(&in_namespace))?;
+        Some(root.path.clone())
+    }
+
+    fn python_roots_in(&self, dir: &'a Dir) -> impl Iterator<Item = &'a Dir> {
+        let below =
+            ["src", "lib"].into_iter().filter_map(|name| self.layout.dir(dir.path.join(name).as_str()));
+        std::iter::once(dir).chain(below)
+    }
+
+    /// The import roots of the projects that can be installed.
+    fn python_projects(&self) -> &[&'a Dir] {
+        self.python_projects.get_or_init(|| {
+            let is_project = |dir: &&Dir| {
+                dir.area == Area::Source
+                    && dir.manifests.iter().any(|file| file.format.is_python() && file.content.name.is_some())
+            };
+            self.layout.dirs().iter().filter(is_project).flat_map(|dir| self.python_roots_in(dir)).collect()
+        })
     }
 }

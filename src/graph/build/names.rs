@@ -1,0 +1,303 @@
+//! Follows a name to its definition, through imports, re-exports and packages.
+
+use std::sync::OnceLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::lexer::is_javascript;
+use super::scope::{Binding, Scope};
+use crate::extract::{ImportSite, Language, SymbolKind};
+use crate::graph::records::{Class, File, FileId, Symbol};
+use crate::model::{Dir, Entry, Layout, Resolver, Target};
+
+/// How many files one name may be passed through.
+const MAX_HOPS: usize = 24;
+
+type ReadImports<'a> = &'a (dyn Fn(FileId) -> Vec<ImportSite> + Sync);
+type Definitions<'a> = FxHashMap<&'a str, Vec<(FileId, usize)>>;
+
+/// What a name can stand for.
+#[derive(Clone, Copy)]
+pub enum Place<'a> {
+    /// A file as a module.
+    File(FileId),
+    /// A directory as a package.
+    Dir(&'a Dir),
+    Symbol(FileId, usize),
+    /// Something in a file that is not among its symbols, as when a macro makes it.
+    Within(FileId),
+    /// Not in the repository, or nowhere.
+    Outside,
+}
+
+/// What one search has been through.
+#[derive(Default)]
+pub struct Trail {
+    asked: FxHashSet<(FileId, String)>,
+    hops: usize,
+    /// Whether some step was a convention and not a rule.
+    pub assumed: bool,
+}
+
+pub struct Names<'a> {
+    /// One for each entry of the layout, in its order.
+    pub files: &'a [File],
+    pub resolver: Resolver<'a>,
+    layout: &'a Layout,
+    read_imports: ReadImports<'a>,
+    scopes: Vec<OnceLock<Scope<'a>>>,
+    top_level: Definitions<'a>,
+    members: Definitions<'a>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(files: &'a [File], layout: &'a Layout, read_imports: ReadImports<'a>) -> Self {
+        let (mut top_level, mut members) = (Definitions::default(), Definitions::default());
+        for (id, file) in files.iter().enumerate() {
+            for (at, symbol) in file.symbols.iter().enumerate() {
+                let index = if symbol.parent.is_none() { &mut top_level } else { &mut members };
+                index.entry(&symbol.name).or_default().push((id, at));
+            }
+        }
+        let scopes = files.iter().map(|_| OnceLock::new()).collect();
+        Self { files, resolver: Resolver::new(layout), layout, read_imports, scopes, top_level, members }
+    }
+
+    pub fn entry(&self, file: FileId) -> &'a Entry {
+        &self.layout.entries()[file]
+    }
+
+    pub fn scope(&self, file: FileId) -> &Scope<'a> {
+        self.scopes[file].get_or_init(|| Scope::new(self, file, (self.read_imports)(file)))
+    }
+
+    pub fn place(&self, target: &Target<'a>) -> Place<'a> {
+        match target {
+            Target::File(entry) => {
+                let found = self.files.binary_search_by(|file| file.path.cmp(entry.path()));
+                found.map_or(Place::Outside, Place::File)
+            }
+            Target::Dir(dir) => Place::Dir(dir),
+            _ => Place::Outside,
+        }
+    }
+
+    /// Whether any type in the repository has a member of this name.
+    pub fn is_member(&self, name: &str) -> bool {
+        self.members.contains_key(name)
+    }
+
+    pub fn go_package_name(&self, dir: &Dir) -> Option<&'a str> {
+        let sources = self.layout.files(dir).filter(|entry| entry.language == Some(Language::Go));
+        let mut names = sources.filter_map(|entry| {
+            match self.place(&Target::File(self.layout.entry(entry.path().as_str())?)) {
+                Place::File(file) => self.files[file].namespace.as_deref(),
+                _ => None,
+            }
+        });
+        names.find(|name| *name != "main" && !name.ends_with("_test"))
+    }
+
+    /// What `name` means to the code of `file`.
+    pub fn visible(&self, file: FileId, name: &str, trail: &mut Trail) -> Option<Place<'a>> {
+        if let Some(place) = self.declared(file, name, trail) {
+            return Some(place);
+        }
+        self.top_level.get(name)?;
+        self.in_same_package(file, name, trail).or_else(|| {
+            self.scope(file).globs.iter().find_map(|glob| self.through_glob(&glob.binding, name, trail))
+        })
+    }
+
+    /// What `name` means inside `place`.
+    pub fn inside(
+        &self,
+        place: Place<'a>,
+        name: &str,
+        language: Language,
+        trail: &mut Trail,
+    ) -> Option<Place<'a>> {
+        match place {
+            Place::File(file) => self.exported(file, name, trail),
+            Place::Dir(dir) => self.in_directory(dir, name, language, trail),
+            Place::Symbol(file, at) => self.member(file, &self.symbol((file, at)).name, name),
+            Place::Within(_) | Place::Outside => None,
+        }
+    }
+
+    /// Where an imported name ends up.
+    pub fn follow(&self, binding: &Binding<'a>, language: Language, trail: &mut Trail) -> Place<'a> {
+        let mut place = binding.start;
+        for name in &binding.rest {
+            place = match (self.inside(place, name, language, trail), place) {
+                (Some(inner), _) => inner,
+                (None, Place::File(file)) if binding.loose => {
+                    return self.exported(file, "default", trail).unwrap_or(place);
+                }
+                (None, Place::File(file)) => return Place::Within(file),
+                (None, Place::Dir(_)) => return Place::Outside,
+                (None, _) => return place,
+            };
+        }
+        place
+    }
+
+    /// The member `name` of the type `parent`, which `file` defines or extends.
+    pub fn member(&self, file: FileId, parent: &str, name: &str) -> Option<Place<'a>> {
+        let all = self.members.get(name)?;
+        let is_member = |found: &(FileId, usize)| self.symbol(*found).parent.as_deref() == Some(parent);
+        let own = all[all.partition_point(|(other, _)| *other < file)..]
+            .iter()
+            .take_while(|(other, _)| *other == file);
+        // Rust and Go let another file add methods to a type.
+        let elsewhere = || {
+            let extends = |&(other, _): &(FileId, usize)| {
+                let is_beside = self.files[other].path.dir_str() == self.files[file].path.dir_str();
+                let has_its_own = || self.scope(other).defined.contains_key(parent);
+                is_beside
+                    && matches!(self.entry(other).language, Some(Language::Rust | Language::Go))
+                    && !has_its_own()
+            };
+            only(all.iter().copied().filter(is_member).filter(extends))
+        };
+        own.copied().find(is_member).or_else(elsewhere).map(|(file, at)| Place::Symbol(file, at))
+    }
+
+    /// The other definitions that a use of this top-level symbol may run: those for other
+    /// platforms in a Go package, and the function behind a C prototype.
+    pub fn twins(&self, file: FileId, at: usize) -> Vec<(FileId, usize)> {
+        let (symbol, home) = (self.symbol((file, at)), &self.files[file]);
+        let others = || self.definitions(&symbol.name).filter(|(other, _)| *other != file);
+        let is_header = |file: &File| file.path.extension().starts_with('h');
+        match self.entry(file).language {
+            _ if symbol.parent.is_some() => Vec::new(),
+            Some(Language::Go) => others().filter(|(other, _)| self.shares_package(file, *other)).collect(),
+            Some(Language::C | Language::Cpp) if is_header(home) && symbol.kind == SymbolKind::Function => {
+                let is_body = |found: &(FileId, usize)| {
+                    let is_c = matches!(self.entry(found.0).language, Some(Language::C | Language::Cpp));
+                    is_c && self.symbol(*found).public && !is_header(&self.files[found.0])
+                };
+                let is_beside =
+                    |(other, _): &(FileId, usize)| self.files[*other].path.dir_str() == home.path.dir_str();
+                let bodies = || others().filter(is_body);
+                only(bodies()).or_else(|| only(bodies().filter(is_beside))).into_iter().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn symbol(&self, (file, at): (FileId, usize)) -> &'a Symbol {
+        &self.files[file].symbols[at]
+    }
+
+    fn definitions(&self, name: &str) -> impl Iterator<Item = (FileId, usize)> + Clone {
+        self.top_level.get(name).into_iter().flatten().copied()
+    }
+
+    /// What `file` defines, or imports by name.
+    fn declared(&self, file: FileId, name: &str, trail: &mut Trail) -> Option<Place<'a>> {
+        let scope = self.scope(file);
+        if let Some(&at) = scope.defined.get(name) {
+            return Some(Place::Symbol(file, at));
+        }
+        Some(self.follow(scope.bound.get(name)?, self.entry(file).language?, trail))
+    }
+
+    /// What another file gets by asking `file` for `name`.
+    fn exported(&self, file: FileId, name: &str, trail: &mut Trail) -> Option<Place<'a>> {
+        if trail.hops >= MAX_HOPS || !trail.asked.insert((file, name.to_owned())) {
+            return None;
+        }
+        trail.hops += 1;
+        let in_globs = |trail: &mut Trail| {
+            let mut globs = self.scope(file).globs.iter().filter(|glob| glob.passed_on);
+            globs.find_map(|glob| self.through_glob(&glob.binding, name, trail))
+        };
+        let found = self
+            .declared(file, name, trail)
+            .or_else(|| self.python_submodule(file, name))
+            .or_else(|| in_globs(trail));
+        trail.hops -= 1;
+        // Only a failure is worth remembering: the same path may pass here again.
+        if found.is_some() {
+            trail.asked.remove(&(file, name.to_owned()));
+        }
+        found
+    }
+
+    fn through_glob(&self, glob: &Binding<'a>, name: &str, trail: &mut Trail) -> Option<Place<'a>> {
+        let language = self.definitions(name).next().and_then(|(file, _)| self.entry(file).language)?;
+        let module = self.follow(glob, language, trail);
+        let found = self.inside(module, name, language, trail)?;
+        let is_hidden =
+            matches!(found, Place::Symbol(file, at) if glob.loose && !self.symbol((file, at)).public);
+        trail.assumed |= glob.loose;
+        (!is_hidden).then_some(found)
+    }
+
+    fn python_submodule(&self, file: FileId, name: &str) -> Option<Place<'a>> {
+        let path = &self.files[file].path;
+        (path.stem() == "__init__").then(|| self.python_module(&path.dir().join(name)))?
+    }
+
+    fn python_module(&self, path: &crate::path::RepoPath) -> Option<Place<'a>> {
+        Some(self.place(&self.resolver.python_target(path))).filter(|place| !matches!(place, Place::Outside))
+    }
+
+    fn in_directory(
+        &self,
+        dir: &Dir,
+        name: &str,
+        language: Language,
+        trail: &mut Trail,
+    ) -> Option<Place<'a>> {
+        if language == Language::Python {
+            return self.python_module(&dir.path.join(name));
+        }
+        let mut offered = self.definitions(name).filter(|&(file, at)| {
+            self.symbol((file, at)).public && self.files[file].path.is_within(&dir.path)
+        });
+        let (file, at) = if is_javascript(language) || language == Language::Swift {
+            // The package's entry point is built, so its one export of this name stands in.
+            trail.assumed = true;
+            let mut sources = offered.filter(|(file, _)| self.files[*file].class == Class::Source);
+            sources.next().filter(|first| sources.all(|(file, _)| file == first.0))?
+        } else {
+            offered.find(|(file, _)| self.files[*file].path.dir_str() == dir.path.as_str())?
+        };
+        Some(Place::Symbol(file, at))
+    }
+
+    fn in_same_package(&self, file: FileId, name: &str, trail: &mut Trail) -> Option<Place<'a>> {
+        let shared = self.definitions(name).filter(|(other, _)| self.shares_package(file, *other));
+        let nearness = |other: FileId| {
+            let (here, there) = (&self.files[file].path, &self.files[other].path);
+            here.components().zip(there.components()).take_while(|(a, b)| a == b).count()
+        };
+        let (other, at) = shared.min_by_key(|(other, _)| std::cmp::Reverse(nearness(*other)))?;
+        // A local variable could hide a name that does not start with a capital.
+        trail.assumed |=
+            !name.starts_with(char::is_uppercase) && self.symbol((other, at)).kind != SymbolKind::Function;
+        Some(Place::Symbol(other, at))
+    }
+
+    /// Whether the code of `file` sees the names of `other` with no import.
+    fn shares_package(&self, file: FileId, other: FileId) -> bool {
+        let (here, there) = (&self.files[file], &self.files[other]);
+        let is_beside = here.path.dir_str() == there.path.dir_str();
+        let is_built_with = here.class == Class::Test || there.class != Class::Test;
+        is_built_with
+            && here.namespace == there.namespace
+            && match self.entry(file).language {
+                Some(Language::Go | Language::Swift) => is_beside && here.language == there.language,
+                Some(
+                    Language::Java | Language::Kotlin | Language::Scala | Language::CSharp | Language::Php,
+                ) => here.namespace.is_some() || is_beside && here.language == there.language,
+                _ => false,
+            }
+    }
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

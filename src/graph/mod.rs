@@ -1,0 +1,63 @@
+//! The asset graph: who uses what, and what a change can break.
+//!
+//! `build` turns a source into a graph of records. `scan` stores one, `query` answers from one and
+//! `render` draws one; none of those three reads code, so a stored graph answers as a new one does.
+
+pub mod answer;
+mod build;
+mod mentions;
+mod owners;
+mod query;
+mod records;
+mod render;
+mod scan;
+mod store;
+
+use std::path::PathBuf;
+
+pub use query::{Kind, MAX_DEPTH, Query, query};
+pub use render::{Format, render};
+pub use scan::scan;
+
+use crate::error::Result;
+use crate::git::Repo;
+use crate::source::{Basis, Source};
+use records::Graph;
+use store::Snapshots;
+
+/// Which graph to use.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    /// The present source: what is analysed, or what a stored snapshot is compared with.
+    pub basis: Basis,
+    /// The ID of a stored snapshot, the start of one, or `latest`.
+    pub snapshot: Option<String>,
+    /// Where snapshots are kept, if not under git's directory.
+    pub store: Option<PathBuf>,
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        Self { basis: Basis::WorkTree, snapshot: None, store: None }
+    }
+}
+
+/// A graph, and how it stands to the present source.
+struct Selected<'r> {
+    graph: Graph,
+    source: Source<'r>,
+    /// The present source's tree, if the graph is a stored one.
+    present_tree: Option<String>,
+}
+
+impl Selection {
+    fn open<'r>(&self, repo: &'r Repo) -> Result<Selected<'r>> {
+        let Some(id) = &self.snapshot else {
+            let (snapshot, graph) = build::open(repo, self.basis.clone())?;
+            return Ok(Selected { graph, source: snapshot.into_source(), present_tree: None });
+        };
+        let graph = Snapshots::at(repo, self.store.as_deref()).load(id)?;
+        let source = Source::open(repo, self.basis.clone())?;
+        Ok(Selected { graph, present_tree: Some(build::tree_id(&source)), source })
+    }
+}

@@ -1,0 +1,191 @@
+//! `impact`: the direct users of something, then the few tests that would notice a change to it.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::Asked;
+use super::inbound::{Inbound, Matches, Subject, User};
+use super::target::Target;
+use super::users::{Walk, carrier, in_inline_tests, show};
+use crate::extract::Language;
+use crate::graph::answer::{Group, Link};
+use crate::graph::records::{Class, Confidence, Endpoint, File, FileId, Graph, Relation};
+use crate::model;
+
+/// The search for tests goes no further out once it has this many.
+const ENOUGH_TESTS: usize = 3;
+/// How many steps past the asked depth it may go.
+const EXTRA_STEPS: u8 = 3;
+/// The most tests taken from each of those steps.
+const TESTS_A_STEP: usize = 8;
+
+impl Asked<'_> {
+    pub(super) fn impact(&mut self, targets: &[Target]) {
+        self.start(targets, "inbound");
+        self.dependent_packages(targets);
+        let endpoints = targets.iter().filter_map(|target| target.endpoint(self.graph)).collect();
+        self.impact_of(endpoints);
+    }
+
+    pub(super) fn impact_of(&mut self, mut endpoints: Vec<Endpoint>) {
+        let graph = self.graph;
+        let carriers = endpoints.iter().filter_map(|endpoint| match *endpoint {
+            Endpoint::Symbol(file, at) => Some(Endpoint::Symbol(file, carrier(&graph.files[file], at))),
+            _ => None,
+        });
+        endpoints.extend(carriers.collect::<Vec<_>>());
+        let (mut walk, uses) = Walk::new(graph, Subject::new(graph, endpoints), Matches::OfFilesToo);
+        self.note_doubts(&uses);
+        let mut tests = Tests::new(graph, walk.start());
+        tests.add_own(&walk.inbound, walk.start());
+        let direct = tests.take_from(&walk.inbound, uses.users, usize::MAX);
+        let mut known: BTreeSet<FileId> = direct.iter().map(|user| user.file).collect();
+        let mut indirect = Vec::new();
+        for depth in 2..=self.query.depth + EXTRA_STEPS {
+            let is_asked = depth <= self.query.depth;
+            if !is_asked && tests.likely() >= ENOUGH_TESTS {
+                break;
+            }
+            let step = walk.step();
+            let users =
+                tests.take_from(&walk.inbound, step, if is_asked { usize::MAX } else { TESTS_A_STEP });
+            indirect.extend(users.into_iter().filter(|user| is_asked && known.insert(user.file)));
+        }
+        self.add_direct(direct);
+        self.add_tests(&tests.ranked());
+        self.add_users(Group::Indirect, indirect);
+    }
+
+    fn add_tests(&mut self, tests: &[(User, Option<&str>)]) {
+        let (graph, assets) = (self.graph, &self.assets);
+        let root = self.answer.query.as_ref().map(|query| query.root_asset_id.clone()).unwrap_or_default();
+        self.answer.add(Group::Test, tests, |(test, why)| {
+            let (Some(mut asset), mut links) = show(graph, assets, test) else { return (None, Vec::new()) };
+            if let Some(why) = why {
+                asset = asset.because(*why);
+                asset.provenance = assets.seen_in(test.file, Confidence::High, &[]);
+            } else if test.depth > 1 {
+                asset.why = asset.why.map(|why| format!("{why}, {} steps away", test.depth));
+            }
+            links.push(Link::new(Relation::Tests, asset.id.clone(), root.clone(), asset.provenance.clone()));
+            (Some(asset), links)
+        });
+    }
+}
+
+/// The tests found so far, each with a reason if its edges do not give one.
+struct Tests<'g> {
+    graph: &'g Graph,
+    /// The subject's names, then its files', as [`squashed`] gives them.
+    names: [BTreeSet<String>; 2],
+    found: Vec<(User, Option<&'static str>)>,
+    known: BTreeSet<FileId>,
+}
+
+impl<'g> Tests<'g> {
+    fn new(graph: &'g Graph, subject: &Subject) -> Self {
+        let symbols = subject.symbols.iter().map(|&(file, at)| squashed(&graph.files[file].symbols[at].name));
+        let files = homes(subject).into_iter().filter(|&id| graph.files[id].class == Class::Source);
+        let names = [symbols.collect(), files.map(|id| topic(&graph.files[id])).collect()];
+        Self { graph, names, found: Vec::new(), known: BTreeSet::new() }
+    }
+
+    /// The tests that are part of the subject.
+    fn add_own(&mut self, inbound: &Inbound<'_>, subject: &Subject) {
+        let files = &self.graph.files;
+        for id in homes(subject) {
+            if self.is_runnable(inbound, id) || files[id].has_tests && subject.files.contains(&id) {
+                self.known.insert(id);
+                self.found.push((
+                    User::new(id, 0),
+                    Some(if files[id].class == Class::Test {
+                        "is a test itself"
+                    } else {
+                        "has its own tests"
+                    }),
+                ));
+            }
+        }
+    }
+
+    /// Takes at most `limit` tests out of `users`, and returns the users that are not tests.
+    fn take_from(&mut self, inbound: &Inbound<'_>, users: Vec<User>, limit: usize) -> Vec<User> {
+        let (mut tests, mut others) = (Vec::new(), Vec::new());
+        for user in users {
+            let file = &self.graph.files[user.file];
+            if self.is_runnable(inbound, user.file) {
+                tests.push(user);
+            } else {
+                tests.extend(user.on_lines(|line| in_inline_tests(file, line)));
+                others.extend(user.on_lines(|line| !in_inline_tests(file, line)));
+            }
+        }
+        tests.retain(|test| {
+            !self.known.contains(&test.file) && test.edges().any(|edge| edge.relation != Relation::Contains)
+        });
+        tests.sort_by_cached_key(|test| self.rank(test));
+        tests.truncate(limit);
+        self.known.extend(tests.iter().map(|test| test.file));
+        self.found.extend(tests.into_iter().map(|test| (test, None)));
+        others
+    }
+
+    fn likely(&self) -> usize {
+        self.found.iter().filter(|(test, why)| why.is_some() || test.confidence() < Confidence::Low).count()
+    }
+
+    fn ranked(mut self) -> Vec<(User, Option<&'static str>)> {
+        let mut found = std::mem::take(&mut self.found);
+        found.sort_by_cached_key(|(test, why)| (why.is_none(), self.rank(test)));
+        found
+    }
+
+    /// Tests that are named after what they use come first, then those that use it most.
+    fn rank(&self, test: &User) -> impl Ord + use<> {
+        let file = &self.graph.files[test.file];
+        let (path, own_topic) = (squashed(file.path.as_str()), topic(file));
+        let [symbols, files] = &self.names;
+        let of_symbol = symbols.iter().any(|name| name.len() > 3 && path.contains(name));
+        let of_file = files.contains(&own_topic);
+        let of_used = test
+            .edges()
+            .filter_map(|edge| edge.to.file())
+            .any(|used| topic(&self.graph.files[used]) == own_topic);
+        let is_doubtful = test.confidence() == Confidence::Low && !of_symbol;
+        (is_doubtful, !of_symbol, !of_file, test.depth, !of_used, Reverse(test.lines().len()), test.file)
+    }
+
+    /// Tells a test from the helpers and fixtures around it.
+    fn is_runnable(&self, inbound: &Inbound<'_>, id: FileId) -> bool {
+        let file = &self.graph.files[id];
+        let is_named = || {
+            model::Class::of(&file.path, Language::of(&file.path)) == model::Class::Test
+                && file.path.stem() != "conftest"
+        };
+        // Cargo runs whatever is under `tests`, by any attribute that a project likes.
+        let is_rust_leaf = || file.path.extension() == "rs" && !inbound.is_used(id);
+        file.class == Class::Test && (file.has_tests || is_named() || is_rust_leaf())
+    }
+}
+
+fn homes(subject: &Subject) -> BTreeSet<FileId> {
+    subject.files.iter().copied().chain(subject.symbols.iter().map(|(file, _)| *file)).collect()
+}
+
+/// What a file is about: `cart` for `cart.go`, `cart/mod.rs`, `test_cart.py` and `CartTest.java`.
+fn topic(file: &File) -> String {
+    let stem = squashed(file.path.stem());
+    let bare = ["tests", "test", "spec"].iter().fold(stem.as_str(), |stem, word| match file.class {
+        Class::Test => stem.trim_start_matches(word).trim_end_matches(word),
+        _ => stem,
+    });
+    match bare {
+        "" | "init" | "mod" | "index" => squashed(file.path.dir().name()),
+        _ => bare.to_owned(),
+    }
+}
+
+/// Lower-case letters and digits only, so that `bulk_create` is found in `BulkCreateTest`.
+fn squashed(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

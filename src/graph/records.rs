@@ -1,0 +1,305 @@
+//! The records of a graph.
+//!
+//! These are also the stored format, which every later release must open: add a field only with
+//! `#[serde(default)]`, and never rename or remove one.
+
+use serde::{Deserialize, Serialize};
+
+use super::mentions::Mentions;
+use crate::config::authority::Authority;
+use crate::extract::SymbolKind;
+use crate::path::RepoPath;
+
+/// A place in [`Graph::files`].
+pub type FileId = usize;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Graph {
+    pub origin: Origin,
+    /// In path order.
+    pub files: Vec<File>,
+    /// In path order.
+    pub dirs: Vec<Directory>,
+    pub packages: Vec<Package>,
+    pub authorities: Vec<Authority>,
+    pub owner_rules: Vec<OwnerRule>,
+    pub conflicts: Vec<Conflict>,
+    pub tombstones: Vec<Tombstone>,
+}
+
+/// What a graph was made from, and by what.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Origin {
+    /// `scan:`, the tree, and a suffix if the tree alone does not tell it from other snapshots.
+    pub id: String,
+    /// `work-tree`, `staged` or `revision`.
+    pub basis: String,
+    /// The ID of the source tree, without the pairs and what is ignored.
+    pub tree: String,
+    pub scope: RepoPath,
+    /// The lines of the `ignore` setting.
+    pub ignored: Vec<String>,
+    pub extractor_version: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct File {
+    pub path: RepoPath,
+    /// Its blob ID. A file that may hold credentials has none here.
+    pub content_id: Option<String>,
+    pub class: Class,
+    pub language: Option<String>,
+    /// Why its content is not in the graph.
+    pub gap: Option<Gap>,
+    pub role: Option<String>,
+    /// The package or namespace that it declares.
+    pub namespace: Option<String>,
+    pub has_tests: bool,
+    pub symbols: Vec<Symbol>,
+    /// How many imports and links it has, resolved or not.
+    pub imports: usize,
+    pub edges: Vec<Edge>,
+    pub unresolved: Vec<Unresolved>,
+    /// The member names that it uses on values whose type is not known.
+    pub members: Mentions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Class {
+    Source,
+    Test,
+    Document,
+    Manifest,
+    /// An interface definition, such as Protobuf or OpenAPI.
+    Contract,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Gap {
+    OutsideScope,
+    NoExtractor,
+    Symlink,
+    NestedRepository,
+    Secret,
+    Filtered,
+    Unreadable,
+    TooLarge,
+    Binary,
+    Minified,
+    TooComplex,
+    BrokenSyntax,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Symbol {
+    pub name: String,
+    /// The type or module that holds it.
+    pub parent: Option<String>,
+    pub kind: SymbolKind,
+    pub public: bool,
+    pub line: u32,
+    pub end_line: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Edge {
+    pub relation: Relation,
+    pub to: Endpoint,
+    pub confidence: Confidence,
+    /// Where the file that holds this edge gives the evidence.
+    pub lines: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Relation {
+    /// A directory's entry, a file's symbol, or Rust's `mod name;`.
+    Contains,
+    Imports,
+    /// A name in code, followed to its definition.
+    References,
+    LinksTo,
+    DependsOn,
+    Tests,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Endpoint {
+    File(FileId),
+    /// A file, and a place in its symbols.
+    Symbol(FileId, usize),
+    Dir(RepoPath),
+    /// A package from outside the repository.
+    External(String),
+}
+
+/// The best comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Confidence {
+    /// The language's own rules lead there.
+    High,
+    /// A convention leads there, or a name matches and something else agrees.
+    Medium,
+    /// A name matches, and imports could lead there.
+    Low,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unresolved {
+    pub spec: String,
+    pub line: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Directory {
+    pub path: RepoPath,
+    pub role: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Package {
+    pub name: String,
+    pub manifest: FileId,
+    /// Each a package's directory, or an external one.
+    pub depends_on: Vec<Endpoint>,
+}
+
+/// One line of CODEOWNERS. The last that matches a path wins.
+#[derive(Serialize, Deserialize)]
+pub struct OwnerRule {
+    pub pattern: String,
+    pub owners: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Conflict {
+    pub kind: String,
+    pub paths: Vec<RepoPath>,
+    pub message: String,
+    pub extractor: String,
+}
+
+/// What an earlier snapshot had and this one lacks.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Tombstone {
+    pub id: String,
+    pub path: RepoPath,
+    pub content_id: Option<String>,
+    pub renamed_to: Option<RepoPath>,
+    /// The last snapshot that had it.
+    pub last_seen: String,
+    /// How many scans have missed it.
+    pub age: u32,
+}
+
+impl Graph {
+    pub fn file(&self, path: &str) -> Option<FileId> {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
+    }
+
+    pub fn dir(&self, path: &str) -> Option<&Directory> {
+        self.dirs.binary_search_by(|dir| dir.path.as_str().cmp(path)).ok().map(|at| &self.dirs[at])
+    }
+
+    /// The files below `dir`, however deep.
+    pub fn below(&self, dir: &RepoPath) -> std::ops::Range<FileId> {
+        let prefix = if dir.is_root() { String::new() } else { format!("{}/", dir.as_str()) };
+        let start = self.files.partition_point(|file| file.path.as_str() < prefix.as_str());
+        start..start + self.files[start..].partition_point(|file| file.path.as_str().starts_with(&prefix))
+    }
+
+    /// The files that were scanned. The others are only there for edges to end at.
+    pub fn scanned(&self) -> impl Iterator<Item = (FileId, &File)> {
+        self.files.iter().enumerate().filter(|(_, file)| file.is_scanned())
+    }
+
+    /// The package whose manifest is closest above `path`.
+    pub fn package_of(&self, path: &RepoPath) -> Option<&Package> {
+        let home = |package: &Package| self.files[package.manifest].path.dir();
+        let above = self.packages.iter().rev().filter(|package| path.is_within(&home(package)));
+        above.max_by_key(|package| home(package).depth())
+    }
+}
+
+impl Origin {
+    /// The ID as people type it.
+    pub fn short_id(id: &str) -> String {
+        const DIGITS: usize = 12;
+        let (tree, suffix) = Self::split_id(id);
+        format!("scan:{}{suffix}", tree.get(..DIGITS).unwrap_or(tree))
+    }
+
+    /// The tree's digits, and what follows them.
+    pub fn split_id(id: &str) -> (&str, &str) {
+        let name = id.strip_prefix("scan:").unwrap_or(id);
+        name.split_at(name.find(|c: char| !c.is_ascii_hexdigit()).unwrap_or(name.len()))
+    }
+}
+
+impl File {
+    pub fn is_scanned(&self) -> bool {
+        self.gap != Some(Gap::OutsideScope)
+    }
+
+    /// The innermost symbol around a line.
+    pub fn symbol_at(&self, line: u32) -> Option<usize> {
+        let around = self.symbols.iter().enumerate().filter(|(_, symbol)| symbol.spans(line));
+        around.min_by_key(|(_, symbol)| symbol.end_line - symbol.line).map(|(at, _)| at)
+    }
+
+    /// The type that holds a member, if this file defines it.
+    pub fn parent_of(&self, member: &Symbol) -> Option<usize> {
+        self.symbols.iter().position(|symbol| member.parent.as_ref() == Some(&symbol.name))
+    }
+
+    pub fn asset_id(&self) -> String {
+        format!("file:{}", self.path.as_str())
+    }
+
+    pub fn symbol_id(&self, symbol: &Symbol) -> String {
+        format!("symbol:{}#{}", self.path.as_str(), symbol.full_name())
+    }
+
+    /// The name of what read it.
+    pub fn extractor(&self) -> String {
+        match (&self.language, self.class) {
+            (_, Class::Manifest) => "pimap.manifest".into(),
+            (Some(language), _) if self.gap.is_none() => format!("pimap.{language}"),
+            _ => "pimap.layout".into(),
+        }
+    }
+}
+
+impl Symbol {
+    pub fn full_name(&self) -> String {
+        self.parent.as_ref().map_or_else(|| self.name.clone(), |parent| format!("{parent}.{}", self.name))
+    }
+
+    pub fn spans(&self, line: u32) -> bool {
+        (self.line..=self.end_line).contains(&line)
+    }
+
+    /// Whether both are one symbol to a caller, as overloads are.
+    pub fn is_namesake(&self, other: &Self) -> bool {
+        self.name == other.name && self.parent == other.parent
+    }
+}
+
+impl Endpoint {
+    pub fn file(&self) -> Option<FileId> {
+        match *self {
+            Self::File(file) | Self::Symbol(file, _) => Some(file),
+            Self::Dir(_) | Self::External(_) => None,
+        }
+    }
+}
+
+/// The name that a value of one of these enums has in JSON.
+pub fn label(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+}

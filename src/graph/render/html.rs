@@ -1,0 +1,152 @@
+//! The HTML view: one file that holds its style, its script and the records that it draws.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{Caption, fill};
+use crate::error::{Error, Result};
+use crate::graph::owners::Owners;
+use crate::graph::records::{Class, Confidence, Endpoint, File, FileId, Gap, Graph, Unresolved};
+use crate::path::RepoPath;
+
+const SCRIPTS: [&str; 4] = [
+    include_str!("../../../templates/graph/model.js"),
+    include_str!("../../../templates/graph/treemap.js"),
+    include_str!("../../../templates/graph/panel.js"),
+    include_str!("../../../templates/graph/page.js"),
+];
+
+#[derive(Serialize)]
+struct Page {
+    marker: &'static str,
+    /// Lets the page's own script run, and no other.
+    nonce: String,
+    style: &'static str,
+    script: String,
+    data: String,
+}
+
+/// What `templates/graph/model.js` reads.
+#[derive(Serialize)]
+struct Data<'g> {
+    caption: &'g Caption,
+    top: &'g str,
+    roles: BTreeMap<&'g str, &'g str>,
+    conflicts: Vec<&'g str>,
+    files: Vec<Item<'g>>,
+}
+
+#[derive(Serialize)]
+struct Item<'g> {
+    path: &'g str,
+    class: Class,
+    /// Whether it is only here as the other end of an edge.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    outside: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<&'g str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gap: Option<Gap>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    owners: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    symbols: Vec<String>,
+    /// Places in `files`. `likely` has those with less than high confidence.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    uses: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    likely: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    packages: Vec<&'g str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    external: Vec<&'g str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unresolved: &'g [Unresolved],
+}
+
+pub fn write(graph: &Graph, top: &RepoPath, caption: &Caption) -> Result<String> {
+    let (owners, shown) = (Owners::new(graph), shown_files(graph, top));
+    let roles = graph.dirs.iter().filter(|dir| dir.path.is_within(top));
+    let data = Data {
+        caption,
+        top: top.as_str(),
+        roles: roles.filter_map(|dir| Some((dir.path.as_str(), dir.role.as_deref()?))).collect(),
+        conflicts: graph.conflicts.iter().map(|conflict| conflict.message.as_str()).collect(),
+        files: shown.iter().map(|&id| item(id, &graph.files[id], top, &shown, &owners)).collect(),
+    };
+    let json =
+        serde_json::to_string(&data).map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))?;
+    let page = Page {
+        marker: caption.marker,
+        nonce: Sha256::digest(&json).iter().take(16).map(|byte| format!("{byte:02x}")).collect(),
+        style: include_str!("../../../templates/graph/page.css"),
+        script: as_one_module(&SCRIPTS),
+        // With no `<` in it, nothing in the data can end its element.
+        data: json.replace('<', "\\u003c"),
+    };
+    fill(include_str!("../../../templates/graph/page.html.tera"), &page)
+}
+
+/// An inline module cannot import its siblings, so they are joined and their imports dropped.
+fn as_one_module(scripts: &[&str]) -> String {
+    let lines = scripts.iter().flat_map(|script| script.lines());
+    lines.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n")
+}
+
+/// The files in `top`, and those at the other end of their edges.
+fn shown_files(graph: &Graph, top: &RepoPath) -> Vec<FileId> {
+    let is_inside = |id: FileId| graph.files[id].is_scanned() && graph.files[id].path.is_within(top);
+    let mut shown: Vec<FileId> = graph.below(top).filter(|&id| is_inside(id)).collect();
+    for (id, file) in graph.scanned() {
+        for other in file
+            .edges
+            .iter()
+            .filter_map(|edge| edge.to.file())
+            .filter(|&other| is_inside(id) != is_inside(other))
+        {
+            shown.extend([id, other]);
+        }
+    }
+    shown.sort_unstable();
+    shown.dedup();
+    shown
+}
+
+fn item<'g>(id: FileId, file: &'g File, top: &RepoPath, shown: &[FileId], owners: &Owners<'_>) -> Item<'g> {
+    let outside = !file.is_scanned() || !file.path.is_within(top);
+    let mut ends: BTreeMap<usize, Confidence> = BTreeMap::new();
+    let (mut packages, mut external) = (Vec::new(), Vec::new());
+    for edge in &file.edges {
+        match &edge.to {
+            Endpoint::Dir(dir) => packages.push(dir.as_str()),
+            Endpoint::External(name) => external.push(name.as_str()),
+            Endpoint::File(other) | Endpoint::Symbol(other, _) => {
+                if let Some(at) = shown.binary_search(other).ok().filter(|_| *other != id) {
+                    ends.entry(at)
+                        .and_modify(|best| *best = edge.confidence.min(*best))
+                        .or_insert(edge.confidence);
+                }
+            }
+        }
+    }
+    let (sure, likely): (Vec<usize>, Vec<usize>) = ends.keys().partition(|at| ends[at] == Confidence::High);
+    let is_listed = |symbol: &&crate::graph::records::Symbol| {
+        !outside && (symbol.parent.is_none() || symbol.public && file.class == Class::Source)
+    };
+    Item {
+        path: file.path.as_str(),
+        class: file.class,
+        outside,
+        role: file.role.as_deref(),
+        gap: file.gap,
+        owners: owners.of(&file.path).source_owner,
+        symbols: file.symbols.iter().filter(is_listed).map(|symbol| symbol.full_name()).collect(),
+        uses: sure,
+        likely,
+        packages,
+        external,
+        unresolved: &file.unresolved,
+    }
+}

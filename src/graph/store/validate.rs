@@ -1,0 +1,54 @@
+//! Checks that a graph holds together. Queries index its records freely once it has passed.
+
+use serde::Serialize;
+
+use crate::graph::records::{Endpoint, Graph, Origin};
+use crate::path::RepoPath;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Issue {
+    pub kind: String,
+    pub message: String,
+}
+
+pub fn issues(graph: &Graph) -> Vec<Issue> {
+    let mut issues = Vec::new();
+    let mut report = |kind: &str, message: String| issues.push(Issue { kind: kind.into(), message });
+    if graph.origin.tree.is_empty() || Origin::split_id(&graph.origin.id).0 != graph.origin.tree {
+        report("basis", "its ID does not name its basis".into());
+    }
+    if !graph.files.is_sorted_by(|a, b| a.path < b.path) || !graph.dirs.is_sorted_by(|a, b| a.path < b.path) {
+        report("order", "its paths are repeated or out of order".into());
+    }
+    let paths = graph.files.iter().map(|file| &file.path).chain(graph.dirs.iter().map(|dir| &dir.path));
+    for path in paths.chain([&graph.origin.scope]).filter(|path| !is_contained(path)) {
+        report("containment", format!("{path} is not a path inside a repository"));
+    }
+    for file in &graph.files {
+        if !file.edges.iter().all(|edge| exists(graph, &edge.to)) {
+            report("endpoint", format!("an edge of {} leads nowhere", file.path));
+        }
+    }
+    for package in &graph.packages {
+        if package.manifest >= graph.files.len() || !package.depends_on.iter().all(|to| exists(graph, to)) {
+            report(
+                "endpoint",
+                format!("an edge of the package {} leads nowhere", package.name.escape_debug()),
+            );
+        }
+    }
+    issues
+}
+
+fn is_contained(path: &RepoPath) -> bool {
+    path.is_root() || path.as_str().split('/').all(|name| !matches!(name, "" | "." | ".."))
+}
+
+fn exists(graph: &Graph, endpoint: &Endpoint) -> bool {
+    match endpoint {
+        Endpoint::File(file) => *file < graph.files.len(),
+        Endpoint::Symbol(file, at) => graph.files.get(*file).is_some_and(|file| *at < file.symbols.len()),
+        Endpoint::Dir(path) => graph.dir(path.as_str()).is_some(),
+        Endpoint::External(_) => true,
+    }
+}

@@ -1,0 +1,140 @@
+// The page's records as a tree of items, and the questions that the page asks of it.
+
+/**
+ * @typedef {{path: string, class: string, outside?: boolean, role?: string, gap?: string,
+ *   owners?: string[], symbols?: string[], uses?: number[], likely?: number[], packages?: string[],
+ *   external?: string[], unresolved?: {spec: string, line: number}[]}} FileRecord
+ * @typedef {{caption: {title: string, summary: string[], regenerate: string}, top: string,
+ *   roles: Record<string, string>, conflicts: string[], files: FileRecord[]}} Data
+ * @typedef {{item: Item, sure: boolean}} Tie
+ * @typedef {{item: Item, note: string}} Hit
+ */
+
+/** A file or a directory. */
+export class Item {
+  /** @param {string} path @param {Item | null} parent @param {FileRecord | null} file */
+  constructor(path, parent, file) {
+    this.path = path;
+    this.name = path.slice(path.lastIndexOf("/") + 1);
+    this.parent = parent;
+    this.file = file;
+    this.role = file?.role ?? "";
+    this.weight = 0;
+    /** @type {Item[]} */
+    this.children = [];
+    /** @type {Tie[]} */
+    this.uses = [];
+    /** @type {Tie[]} */
+    this.usedBy = [];
+    /** The weight below it, by class of file. @type {Map<string, number>} */
+    this.mix = new Map();
+  }
+
+  /** This item, then each directory above it. @returns {Item[]} */
+  lineage() {
+    const items = [];
+    for (let item = /** @type {Item | null} */ (this); item; item = item.parent) items.push(item);
+    return items;
+  }
+
+  /** This item and all below it. @returns {Item[]} */
+  subtree() {
+    const items = [/** @type {Item} */ (this)];
+    for (const item of items) item.children.forEach((child) => items.push(child));
+    return items;
+  }
+
+  /** The class of file that it mostly is. */
+  tint() {
+    return this.file?.class ?? [...this.mix].sort((a, b) => b[1] - a[1])[0]?.[0] ?? "other";
+  }
+
+  /** The edges that cross its border, each far end once. @param {"uses" | "usedBy"} side */
+  ties(side) {
+    const inside = new Set(this.subtree());
+    /** @type {Map<Item, boolean>} */
+    const ends = new Map();
+    for (const { item, sure } of [...inside].flatMap((item) => item[side])) {
+      if (!inside.has(item)) ends.set(item, sure || (ends.get(item) ?? false));
+    }
+    const isSource = (/** @type {Item} */ item) => Number(item.tint() === "source");
+    const ties = [...ends].map(([item, sure]) => ({ item, sure }));
+    return ties.sort((a, b) => isSource(b.item) - isSource(a.item) || (a.item.path < b.item.path ? -1 : 1));
+  }
+}
+
+export class Model {
+  /** @param {Data} data */
+  constructor(data) {
+    this.root = new Item(data.top, null, null);
+    this.root.name = data.caption.title;
+    this.byPath = new Map([[data.top, this.root]]);
+    const items = data.files.map((file) => this.addFile(file));
+    for (const [path, role] of Object.entries(data.roles)) {
+      const directory = this.byPath.get(path);
+      if (directory) directory.role = role;
+    }
+    for (const item of items) {
+      item.file?.uses?.forEach((at) => tie(item, items[at], true));
+      item.file?.likely?.forEach((at) => tie(item, items[at], false));
+      item.file?.packages?.forEach((path) => tie(item, this.byPath.get(path), true));
+    }
+    for (const item of this.byPath.values()) item.children.sort((a, b) => b.weight - a.weight);
+  }
+
+  /** @param {FileRecord} file */
+  addFile(file) {
+    const item = new Item(file.path, file.outside ? null : this.directory(parentPath(file.path)), file);
+    this.byPath.set(file.path, item);
+    item.parent?.children.push(item);
+    // Translations and images would otherwise crowd the code out by their number.
+    const weight = file.class === "other" ? 0.1 : 1 + Math.sqrt(file.symbols?.length ?? 0);
+    for (const above of item.lineage()) {
+      above.weight += weight;
+      above.mix.set(file.class, (above.mix.get(file.class) ?? 0) + weight);
+    }
+    return item;
+  }
+
+  /** @param {string} path @returns {Item} */
+  directory(path) {
+    const missing = [];
+    for (; !this.byPath.has(path) && path !== ""; path = parentPath(path)) missing.unshift(path);
+    return missing.reduce((parent, below) => {
+      const directory = new Item(below, parent, null);
+      parent.children.push(directory);
+      this.byPath.set(below, directory);
+      return directory;
+    }, this.byPath.get(path) ?? this.root);
+  }
+
+  /** What has every word of `text` in its path, in one symbol or in its role, the closest first. @param {string} text */
+  search(text) {
+    const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+    const has = (/** @type {string} */ name) => words.every((word) => name.toLowerCase().includes(word));
+    const is = (/** @type {string} */ name) => name.toLowerCase().split(".").includes(words.join(" "));
+    /** @type {(Hit & {rank: number})[]} */
+    const hits = [];
+    for (const item of this.root.subtree().slice(1)) {
+      const symbols = item.file?.symbols?.filter(has) ?? [];
+      const symbol = symbols.find(is) ?? symbols[0] ?? "";
+      const tests = [is(item.name), is(symbol), has(item.name), symbol !== "", has(item.path), has(item.role)];
+      const rank = tests.indexOf(true);
+      const note = ["", symbol, "", symbol, "", item.role][rank] ?? "";
+      if (rank >= 0) hits.push({ item, note, rank: rank + (item.tint() === "source" ? 0 : 1.5) });
+    }
+    return hits.sort((a, b) => a.rank - b.rank || b.item.usedBy.length - a.item.usedBy.length);
+  }
+}
+
+/** @param {Item} from @param {Item | undefined} to @param {boolean} sure */
+function tie(from, to, sure) {
+  if (!to) return;
+  from.uses.push({ item: to, sure });
+  to.usedBy.push({ item: from, sure });
+}
+
+/** @param {string} path */
+function parentPath(path) {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
