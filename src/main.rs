@@ -20,6 +20,7 @@ mod progress;
 mod search;
 mod snapshot;
 mod source;
+mod summary;
 mod sync;
 #[cfg(test)]
 mod testing;

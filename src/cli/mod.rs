@@ -14,6 +14,7 @@ mod query;
 mod render;
 mod scan;
 mod session;
+mod summarize;
 mod tree;
 mod uninstall;
 mod validate;
@@ -84,6 +85,7 @@ enum Command {
     Render(render::Args),
     Query(query::Args),
     Scan(scan::Args),
+    Summarize(summarize::Args),
 }
 
 /// How a command that ran to its end came out.
@@ -111,6 +113,7 @@ impl Command {
             Self::Render(args) => args.run(session),
             Self::Query(args) => args.run(session),
             Self::Scan(args) => args.run(session),
+            Self::Summarize(args) => args.run(session),
         }
     }
 }

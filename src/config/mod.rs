@@ -4,6 +4,7 @@
 //! credential.
 
 pub mod authority;
+pub mod summaries;
 pub mod tree;
 mod values;
 
@@ -39,6 +40,9 @@ pub struct Config {
     #[serde(deserialize_with = "values::by_path")]
     pub roles: BTreeMap<RepoPath, String>,
     pub workflows: Vec<Workflow>,
+    /// Read from its own file.
+    #[serde(skip)]
+    pub summaries: summaries::Summaries,
     pub tree: tree::Defaults,
     pub authorities: Vec<authority::Authority>,
 }
@@ -54,6 +58,7 @@ impl Default for Config {
             untracked: true,
             roles: BTreeMap::new(),
             workflows: Vec::new(),
+            summaries: Default::default(),
             tree: Default::default(),
             authorities: Default::default(),
         }

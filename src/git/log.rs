@@ -83,6 +83,18 @@ impl Repo {
         Ok(by_commit)
     }
 
+    /// What the index changes, against HEAD.
+    pub fn staged_deltas(&self) -> Result<Vec<Delta>> {
+        let Some(head) = self.head_tree() else { return Ok(Vec::new()) };
+        let output = self.raw_diff(&["diff-index", "--cached", &head.to_string()], "")?;
+        Ok(parse_raw(&output).into_iter().map(|(_, delta)| delta).collect())
+    }
+
+    /// Whether a rebase, or a run of picks or reverts, has more commits to make.
+    pub fn is_replaying(&self) -> bool {
+        ["rebase-merge", "rebase-apply", "sequencer"].iter().any(|state| self.git_dir.join(state).exists())
+    }
+
     /// The oldest commits of a shallow clone. With no parent at hand, what they changed is unknown.
     pub fn shallow_boundary(&self) -> Vec<ObjectId> {
         let listed = fs::read_to_string(self.common_dir.join("shallow")).unwrap_or_default();

@@ -16,6 +16,15 @@ pub struct Role {
     pub source: &'static str,
 }
 
+const INVENTORY: &str = "the names of what it holds";
+
+impl Role {
+    /// Whether someone wrote it.
+    pub fn is_stated(&self) -> bool {
+        self.source != INVENTORY
+    }
+}
+
 type Fallback = fn(&Model<'_>, &Dir) -> Option<String>;
 
 /// What people wrote about a directory, the most reliable first.
@@ -32,7 +41,7 @@ impl Model<'_> {
     pub fn role(&self, dir: &Dir) -> Option<Role> {
         self.stated_role(dir).or_else(|| {
             let text = self.lone_descendant(dir).or_else(|| inventory::describe(self, dir))?;
-            Some(Role { text: text::clip(&text, SENTENCE_LIMIT), source: "the names of what it holds" })
+            Some(Role { text: text::clip(&text, SENTENCE_LIMIT), source: INVENTORY })
         })
     }
 
@@ -42,6 +51,9 @@ impl Model<'_> {
                 text: text::clip(&text::one_line(role), 2 * SENTENCE_LIMIT),
                 source: "the `[roles]` setting",
             });
+        }
+        if let Some(text) = self.config.summaries.sentence(&dir.path) {
+            return Some(Role { text, source: "the summaries file" });
         }
         STATED.into_iter().find_map(|(source, fallback)| {
             let text = fallback(self, dir).filter(|text| says_more(text, dir.path.name()))?;

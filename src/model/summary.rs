@@ -12,6 +12,9 @@ const MAX_NARROW_SYMBOLS: usize = 3;
 
 impl Model<'_> {
     pub fn summary(&self, entry: &Entry, facts: &Facts) -> Option<String> {
+        if let Some(written) = self.config.summaries.sentence(entry.path()) {
+            return Some(written);
+        }
         if let Some(generated) = &facts.generated {
             return Some(
                 generated

@@ -9,6 +9,7 @@ pub use names::{INDEX_FILE, MAP_FILE, is_pair, is_secret, is_setting};
 pub use read::Unread;
 use rustc_hash::FxHashMap;
 
+use crate::config::summaries::{self, Summaries};
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::git::{Attributes, File, Interest, Listing, ObjectId, Patterns, Repo};
@@ -63,6 +64,9 @@ impl<'r> Source<'r> {
             }
         };
         source.config = source.read_config()?;
+        if let Some(bytes) = source.read_setting(summaries::FILE, summaries::MAX_BYTES)? {
+            source.config.summaries = Summaries::parse(&bytes)?;
+        }
         source.ignore = Patterns::from_lines(&source.config.ignore);
         if !source.config.untracked {
             source.drop_untracked();

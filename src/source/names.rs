@@ -13,7 +13,7 @@ pub fn is_pair(path: &RepoPath) -> bool {
 
 /// Whether `path` is one of pimap's own inputs.
 pub fn is_setting(path: &RepoPath) -> bool {
-    path.as_str() == config::FILE
+    matches!(path.as_str(), config::FILE | config::summaries::FILE)
 }
 
 /// Whether a file of this name usually holds credentials. Such a file is never opened.

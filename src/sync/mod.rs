@@ -59,7 +59,10 @@ pub fn validate(repo: &Repo, basis: Basis, request: &Request, checks: Checks) ->
     // A mode says how to repair. It must not soften a check.
     let request = &Request { mode: request.mode.filter(|_| checks.fix), ..request.clone() };
     let plan = Plan::new(&mut snapshot, request)?;
-    judge(snapshot, &plan, request, checks)
+    let notes = crate::summary::notes(&snapshot);
+    let mut report = judge(snapshot, &plan, request, checks)?;
+    report.patch.notes.extend(notes);
+    Ok(report)
 }
 
 fn judge(mut snapshot: Snapshot<'_>, plan: &Plan, request: &Request, checks: Checks) -> Result<Validated> {

@@ -19,6 +19,7 @@ mod model;
 mod pair;
 mod patch;
 mod recipes;
+mod summarize;
 mod support;
 mod tree;
 mod validate;

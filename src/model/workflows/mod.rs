@@ -63,8 +63,11 @@ impl Model<'_> {
             .iter()
             .filter(|hint| hint.dir == dir.path)
             .map(|hint| self.normalised(hint));
+        let written = self.config.summaries.workflows(&dir.path, |path| self.layout.contains(path));
         let mut hints: Vec<Workflow> = Vec::new();
-        for hint in configured.chain(site.derived(arch)) {
+        for hint in
+            configured.chain(site.derived(arch)).chain(written.iter().map(|hint| self.normalised(hint)))
+        {
             let leads_somewhere = hint.run.is_some()
                 || [&hint.read, &hint.index, &hint.map, &hint.files].iter().any(|paths| !paths.is_empty());
             if leads_somewhere && hints.iter().all(|earlier| earlier.task != hint.task) {

@@ -1,0 +1,79 @@
+//! The SHA-256 of what a summary describes: a file's text, or the names in a directory.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
+
+use super::queue::Subject;
+use crate::cache::{Key, Store};
+use crate::git::File;
+use crate::model::Dir;
+use crate::snapshot::Snapshot;
+use crate::source;
+use crate::text;
+
+/// Larger files are neither hashed nor summarised.
+const MAX_BYTES: usize = 8 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub struct Digest {
+    pub sha256: String,
+    /// Whether there is anything for a model to read.
+    pub has_words: bool,
+}
+
+impl Digest {
+    pub fn is_empty(&self) -> bool {
+        !self.has_words && self.sha256 == hex(b"")
+    }
+}
+
+pub struct Digests<'a> {
+    snapshot: &'a Snapshot<'a>,
+    store: Store<'a, Digest>,
+}
+
+impl<'a> Digests<'a> {
+    pub fn new(snapshot: &'a Snapshot<'a>) -> Self {
+        let source = &snapshot.source;
+        Self { snapshot, store: Store::open(source.repo, "sha256", source.listing.files().len()) }
+    }
+
+    /// `None` for a file that cannot or may not be read.
+    pub fn of(&self, subject: Subject<'_>) -> Option<Digest> {
+        match subject {
+            Subject::File(entry) => self.of_file(&entry.file),
+            Subject::Directory(dir) => Some(self.of_directory(dir)),
+        }
+    }
+
+    /// Text is hashed as it is decoded, so that checkouts with other line ends agree.
+    fn of_file(&self, file: &File) -> Option<Digest> {
+        self.snapshot.source.may_read(file).ok()?;
+        let key = Key::new(&[file.id.as_bytes(), crate::cache::EXTRACTOR_ID.as_bytes()]);
+        self.store.get(key).or_else(|| {
+            let bytes = self.snapshot.source.read(file, MAX_BYTES).ok()?;
+            let digest = text::decode(&bytes)
+                .map_or_else(|| Digest { sha256: hex(&bytes), has_words: false }, |text| of_text(&text));
+            self.store.put(key, &digest);
+            Some(digest)
+        })
+    }
+
+    /// An edit inside a file leaves its directory's role standing.
+    fn of_directory(&self, dir: &Dir) -> Digest {
+        let layout = self.snapshot.layout();
+        let files = layout.files(dir).map(|entry| entry.path()).filter(|path| !source::is_setting(path));
+        let paths = files.chain(layout.children(dir).map(|child| &child.path));
+        let mut names: Vec<String> = paths.map(|path| format!("{}\n", path.name())).collect();
+        names.sort();
+        of_text(&names.concat())
+    }
+}
+
+fn of_text(text: &str) -> Digest {
+    Digest { sha256: hex(text.as_bytes()), has_words: text.contains(char::is_alphabetic) }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,197 @@
+//! Summaries that a model or a person wrote, kept in a checked-in file so that a team pays once.
+//!
+//! Pairs take them by path and never look at hashes. Everything that does is here: what is stale,
+//! what was renamed, and what to ask for next.
+
+mod background;
+mod digest;
+mod history;
+mod ledger;
+mod prompt;
+mod provider;
+mod queue;
+mod redact;
+mod reply;
+mod report;
+mod settings;
+mod upkeep;
+
+#[allow(unused_imports)]
+pub use background::after_commit;
+use digest::Digests;
+use history::History;
+use ledger::Ledger;
+use provider::{Failure, Provider};
+use queue::Subject;
+#[allow(unused_imports)]
+pub use queue::is_wanted;
+pub use report::Summarized;
+use report::{Failed, Sent};
+#[allow(unused_imports)]
+pub use settings::provider_is_set;
+pub use settings::{ProviderKind, Settings};
+pub use upkeep::notes;
+
+use crate::config::summaries::{Entry, Hint};
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::path::RepoPath;
+use crate::progress::Progress;
+use crate::snapshot::Snapshot;
+use crate::source::{self, Basis};
+use crate::sync::{self, Effect};
+use crate::text::{self, SENTENCE_LIMIT};
+
+pub const DEFAULT_LIMIT: usize = 50;
+
+/// After this many failures in a row, the fault is the provider's and not a file's.
+const MAX_FAILURES_IN_A_ROW: usize = 5;
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// Files and directories to keep to. With none, the whole repository.
+    pub paths: Vec<RepoPath>,
+    pub limit: usize,
+    pub wanted: Wanted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// What has no sentence of its own, and stale summaries.
+    Gaps,
+    /// What has no written summary, or a stale one.
+    Outdated,
+    Everything,
+}
+
+/// Moves summaries after their files, asks the provider for one batch, and refreshes the pairs.
+/// Each answer is saved as it comes, so an interrupted run keeps what it paid for.
+pub fn summarize(repo: &Repo, request: &Request, settings: &Settings, effect: Effect) -> Result<Summarized> {
+    let provider = if effect == Effect::Write && request.limit > 0 { Provider::new(settings)? } else { None };
+    let snapshot = Snapshot::open(repo, Basis::WorkTree)?;
+    request.paths.iter().try_for_each(|path| Subject::at(&snapshot, path).map(drop))?;
+    let (digests, history) = (Digests::new(&snapshot), History::new(&snapshot.source));
+    let mut ledger = Ledger::open(repo, effect)?;
+    let upkeep = upkeep::plan(&snapshot, &ledger.document, &digests, &history);
+    ledger.update(|document| upkeep.apply(document))?;
+    let (batch, waiting) = queue::next_batch(&snapshot, &ledger.document, &digests, &history, request);
+    let mut report =
+        Summarized { moved: upkeep.moved, dropped: upkeep.dropped, waiting, ..Summarized::default() };
+    match provider {
+        Some(provider) => {
+            Run { snapshot: &snapshot, digests: &digests, ledger, provider }.ask(&batch, &mut report)
+        }
+        None if effect == Effect::DryRun => {
+            let sent = |subject: &Subject<'_>| {
+                Sent::new(subject.path(), prompt::of(&snapshot, &ledger.document, *subject))
+            };
+            report.would_send = Some(batch.iter().map(sent).collect());
+        }
+        None => report.notes.extend((!batch.is_empty()).then(|| NO_PROVIDER.to_owned())),
+    }
+    report.waiting -= report.summarized.len();
+    if effect == Effect::Write {
+        report.written = refresh_pairs(&snapshot)?;
+    }
+    Ok(report)
+}
+
+const NO_PROVIDER: &str =
+    "no provider is set: give --provider, --endpoint or --command, or supply a sentence with --set PATH TEXT";
+
+/// Stores a sentence that a person or an agent supplies, and refreshes the pairs.
+pub fn set(repo: &Repo, path: &RepoPath, sentence: &str, model: Option<&str>) -> Result<Summarized> {
+    let sentence = text::one_line(sentence);
+    let length = sentence.chars().count();
+    if !(1..=SENTENCE_LIMIT).contains(&length) {
+        return Err(Error::new(format!("the summary of {path} has {}", text::count(length, "character")))
+            .with_help(format!("give one sentence of at most {SENTENCE_LIMIT} characters")));
+    }
+    let snapshot = Snapshot::open(repo, Basis::WorkTree)?;
+    let subject = Subject::at(&snapshot, path)?;
+    let mut ledger = Ledger::open(repo, Effect::Write)?;
+    let hints = ledger.document.entries.get(path).map(|entry| entry.workflows.clone()).unwrap_or_default();
+    let entry = new_entry(&Digests::new(&snapshot), subject, (sentence, hints), model);
+    ledger.put(&entry)?;
+    let mut report =
+        Summarized { summarized: vec![entry], written: refresh_pairs(&snapshot)?, ..Summarized::default() };
+    if snapshot.source.config.roles.contains_key(path) {
+        report.notes.push(format!("the pairs still show the `[roles]` setting for {path}"));
+    }
+    Ok(report)
+}
+
+/// One batch's requests.
+struct Run<'a> {
+    snapshot: &'a Snapshot<'a>,
+    digests: &'a Digests<'a>,
+    ledger: Ledger<'a>,
+    provider: Provider,
+}
+
+impl Run<'_> {
+    fn ask(mut self, batch: &[Subject<'_>], report: &mut Summarized) {
+        let progress = Progress::new("summarizing", batch.len());
+        let mut failures_in_a_row = 0;
+        for &subject in batch {
+            match self.summarize(subject) {
+                Ok(entry) => {
+                    report.summarized.push(entry);
+                    failures_in_a_row = 0;
+                }
+                Err(Failure::Fatal(error)) => return report.stop(error),
+                Err(Failure::Skip(reason)) => {
+                    report.failed.push(Failed { path: subject.path().clone(), reason });
+                    failures_in_a_row += 1;
+                }
+            }
+            if failures_in_a_row == MAX_FAILURES_IN_A_ROW {
+                let error = Error::new(format!("stopped after {failures_in_a_row} failures in a row"));
+                return report
+                    .stop(error.with_help("check the provider and the model, then run the command again"));
+            }
+            progress.tick();
+        }
+    }
+
+    fn summarize(&mut self, subject: Subject<'_>) -> Result<Entry, Failure> {
+        let answer = self.provider.ask(&prompt::of(self.snapshot, &self.ledger.document, subject))?;
+        let sentence =
+            reply::sentence(&answer).ok_or_else(|| Failure::Skip("the reply holds no sentence".into()))?;
+        let hints = match subject {
+            Subject::Directory(dir) => {
+                reply::hints(&answer, &dir.path, |path| self.snapshot.layout().contains(path))
+            }
+            Subject::File(_) => Vec::new(),
+        };
+        let entry = new_entry(self.digests, subject, (sentence, hints), Some(self.provider.model()));
+        self.ledger.put(&entry).map_err(Failure::Fatal)?;
+        Ok(entry)
+    }
+}
+
+fn new_entry(
+    digests: &Digests<'_>,
+    subject: Subject<'_>,
+    words: (String, Vec<Hint>),
+    model: Option<&str>,
+) -> Entry {
+    Entry {
+        path: subject.path().clone(),
+        summary: words.0,
+        workflows: words.1,
+        model: model.map(text::one_line),
+        date: Some(jiff::Timestamp::now().strftime("%Y-%m-%d").to_string()),
+        sha256: digests.of(subject).map(|digest| digest.sha256),
+        ..Entry::default()
+    }
+}
+
+/// The pairs that changed. A repository that has none is given none.
+fn refresh_pairs(snapshot: &Snapshot<'_>) -> Result<Vec<RepoPath>> {
+    if snapshot.source.listing.get(source::INDEX_FILE).is_none() {
+        return Ok(Vec::new());
+    }
+    let _lock = ledger::lock(snapshot.source.repo);
+    Ok(sync::patch(snapshot.source.repo, Basis::WorkTree, &sync::Request::default(), Effect::Write)?.written)
+}

@@ -1,0 +1,148 @@
+//! Keeps the summaries file in step with the tree: what is stale, what moved and what is gone.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::digest::Digests;
+use super::history::History;
+use super::queue::Subject;
+use crate::config::summaries::{Document, Entry, FILE};
+use crate::path::RepoPath;
+use crate::snapshot::Snapshot;
+
+const SAMPLE: usize = 3;
+
+#[derive(Default)]
+pub struct Upkeep {
+    /// Old path → new path.
+    pub moved: BTreeMap<RepoPath, RepoPath>,
+    pub dropped: Vec<RepoPath>,
+}
+
+/// What `validate` says on the side. Without a summaries file it reads nothing.
+pub fn notes(snapshot: &Snapshot<'_>) -> Vec<String> {
+    let document = snapshot.source.config.summaries.document();
+    let faults = document.faults.iter().take(SAMPLE);
+    let mut notes: Vec<String> =
+        faults.map(|(line, cause)| format!("{FILE}:{line} is skipped: {cause}")).collect();
+    if document.entries.is_empty() {
+        return notes;
+    }
+    let (layout, digests) = (snapshot.layout(), Digests::new(snapshot));
+    let is_stale = |entry: &Entry| {
+        let digest = digests.of(Subject::find(layout, &entry.path)?)?;
+        Some(*entry.sha256.as_ref()? != digest.sha256)
+    };
+    let stale: Vec<&RepoPath> = document
+        .entries
+        .par_iter()
+        .filter(|(_, entry)| is_stale(entry) == Some(true))
+        .map(|(path, _)| path)
+        .collect();
+    let gone: Vec<&RepoPath> = orphans(snapshot, document).map(|entry| &entry.path).collect();
+    notes.extend(
+        sample(&stale)
+            .map(|paths| format!("stale summaries, in use until `pimap summarize` replaces them: {paths}")),
+    );
+    notes.extend(sample(&gone).map(|paths| {
+        format!(
+            "summaries of renamed or removed paths, which `pimap summarize --limit 0` moves or drops: {paths}"
+        )
+    }));
+    notes
+}
+
+fn sample(paths: &[&RepoPath]) -> Option<String> {
+    let mut shown: Vec<String> = paths.iter().take(SAMPLE).map(ToString::to_string).collect();
+    shown.extend((paths.len() > SAMPLE).then(|| format!("and {} more", paths.len() - SAMPLE)));
+    (!shown.is_empty()).then(|| shown.join(", "))
+}
+
+fn orphans<'d>(snapshot: &Snapshot<'_>, document: &'d Document) -> impl Iterator<Item = &'d Entry> {
+    document.entries.values().filter(|entry| !snapshot.layout().contains(&entry.path))
+}
+
+/// Finds a new path for each summary whose own is gone.
+pub fn plan(
+    snapshot: &Snapshot<'_>,
+    document: &Document,
+    digests: &Digests<'_>,
+    history: &History<'_>,
+) -> Upkeep {
+    let orphans: Vec<&Entry> = orphans(snapshot, document).collect();
+    if orphans.is_empty() {
+        return Upkeep::default();
+    }
+    let is_free = |path: &RepoPath| snapshot.layout().contains(path) && !document.entries.contains_key(path);
+    let mut renames = identical_files(snapshot, document, digests, &orphans);
+    let known = history.renames().iter().filter(|(_, new)| snapshot.layout().contains(new));
+    renames.extend(known.map(|(old, new)| (old.clone(), new.clone())));
+    let (mut upkeep, mut taken) = (Upkeep::default(), BTreeSet::new());
+    for Entry { path, .. } in orphans {
+        match renames.get(path).cloned().or_else(|| moved_directory(path, &renames)) {
+            Some(new) if is_free(&new) && taken.insert(new.clone()) => {
+                drop(upkeep.moved.insert(path.clone(), new))
+            }
+            _ => upkeep.dropped.push(path.clone()),
+        }
+    }
+    upkeep
+}
+
+/// Pairs each orphan with a file that has its content and no summary, of the same name if possible.
+fn identical_files(
+    snapshot: &Snapshot<'_>,
+    document: &Document,
+    digests: &Digests<'_>,
+    orphans: &[&Entry],
+) -> BTreeMap<RepoPath, RepoPath> {
+    let free =
+        snapshot.layout().entries().par_iter().filter(|entry| !document.entries.contains_key(entry.path()));
+    let hashed: Vec<_> =
+        free.filter_map(|entry| Some((digests.of(Subject::File(entry))?, entry.path()))).collect();
+    let mut by_content: BTreeMap<&str, Vec<&RepoPath>> = BTreeMap::new();
+    // One empty file is no sign of another.
+    for (digest, path) in hashed.iter().filter(|(digest, _)| !digest.is_empty()) {
+        by_content.entry(&digest.sha256).or_default().push(path);
+    }
+    let find = |orphan: &&Entry| {
+        let twins = by_content.get_mut(orphan.sha256.as_deref()?).filter(|twins| !twins.is_empty())?;
+        let at = twins.iter().position(|twin| twin.name() == orphan.path.name()).unwrap_or(0);
+        Some((orphan.path.clone(), twins.remove(at).clone()))
+    };
+    orphans.iter().filter_map(find).collect()
+}
+
+/// Where most of a directory's files went.
+fn moved_directory(dir: &RepoPath, renames: &BTreeMap<RepoPath, RepoPath>) -> Option<RepoPath> {
+    let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
+    for (old, new) in renames {
+        let destination =
+            old.relative_to(dir).and_then(|inside| new.as_str().strip_suffix(inside)?.strip_suffix('/'));
+        if let Some(destination) = destination {
+            *votes.entry(destination).or_default() += 1;
+        }
+    }
+    votes.into_iter().max_by_key(|&(_, count)| count).map(|(destination, _)| RepoPath::new(destination))
+}
+
+impl Upkeep {
+    pub fn apply(&self, document: &mut Document) {
+        for path in &self.dropped {
+            document.entries.remove(path);
+        }
+        for (old, new) in &self.moved {
+            if let Some(entry) = document.entries.remove(old) {
+                document.entries.insert(new.clone(), Entry { path: new.clone(), ..entry });
+            }
+        }
+        let hints = document.entries.values_mut().flat_map(|entry| &mut entry.workflows);
+        for path in hints.flat_map(|hint| &mut hint.read) {
+            // The nearest move wins: the file's own, or that of a directory above it.
+            let moved =
+                path.ancestors().find_map(|old| Some(self.moved.get(&old)?.join(path.relative_to(&old)?)));
+            *path = moved.unwrap_or_else(|| path.clone());
+        }
+    }
+}
