@@ -2,12 +2,12 @@
 
 use super::{Commands, Site, inside, on_paths, word};
 use crate::extract::manifest::Manifest;
-use crate::model::Dir;
 use crate::model::class::is_named_as_test;
+use crate::model::{Area, Dir};
 use crate::path::RepoPath;
 
 pub fn project(site: &Site<'_>) -> Option<Commands> {
-    manifests(site.dir).next()?;
+    manifests(site.dir).next().filter(|_| !is_sample(site))?;
     let dir = site.dir;
     let configures = |tool: &str| manifests(dir).any(|manifest| manifest.tools.contains(tool));
     let lint = match () {
@@ -30,6 +30,9 @@ pub fn project(site: &Site<'_>) -> Option<Commands> {
 }
 
 pub fn test_directory(site: &Site<'_>) -> Option<String> {
+    if is_sample(site) {
+        return None;
+    }
     let paths = site
         .test_paths(|path| path.extension() == "py" && path.stem() != "conftest" && is_named_as_test(path));
     let above = || site.layout.ancestors(site.dir);
@@ -46,6 +49,17 @@ pub fn test_directory(site: &Site<'_>) -> Option<String> {
     let top = above().find(|dir| site.has_file(dir, "manage.py"))?;
     let dirs: Vec<&RepoPath> = paths.into_iter().filter(|path| path.extension() != "py").collect();
     on_paths(top, &launch(site, top, "python manage.py test"), &dirs)
+}
+
+/// Tests in documentation, and projects nested in a test suite, are often there to be shown or
+/// to fail.
+fn is_sample(site: &Site<'_>) -> bool {
+    let is_nested_project = |dir: &Dir| {
+        dir.test_root.as_ref().is_some_and(|root| *root != dir.path) && manifests(dir).next().is_some()
+    };
+    site.layout
+        .ancestors(site.dir)
+        .any(|dir| matches!(dir.area, Area::Docs | Area::Benchmarks) || is_nested_project(dir))
 }
 
 fn manifests(dir: &Dir) -> impl Iterator<Item = &Manifest> {
