@@ -31,6 +31,11 @@ impl Error {
         Self { excerpt: Some(Box::new((NamedSource::new(file, text.to_owned()), span))), ..self }
     }
 
+    /// The message and the next step as plain text, for a reader with no terminal.
+    pub fn with_next_step(&self) -> String {
+        self.help.as_ref().map_or_else(|| self.message.clone(), |help| format!("{}; {help}", self.message))
+    }
+
     /// A failed file operation, such as `io("write", path, &cause)`.
     pub fn io(action: &str, path: impl Display, cause: &io::Error) -> Self {
         let help = match cause.kind() {

@@ -1,39 +1,13 @@
-//! Connects pimap to git and to coding agents: installers, one file a target, and their hooks.
+//! Connects pimap to git and to coding agents: installers, injected context, hooks and tools.
 
-mod git;
-mod hook_script;
-mod report;
+pub mod claude;
+pub mod context;
+mod fit;
+mod install;
+pub mod mcp;
+pub mod tools;
 
-pub use report::Setup;
+pub use install::{Target, install, uninstall};
 
-use crate::error::Result;
-use crate::git::Repo;
-
-/// Something that pimap can be installed into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Target {
-    /// Hooks that put fresh pairs in every commit
-    Git,
-}
-
-/// Safe to repeat, and keeps whatever the user has in the same files.
-pub fn install(repo: &Repo, targets: &[Target]) -> Result<Setup> {
-    let mut setup = Setup::default();
-    for target in targets {
-        match target {
-            Target::Git => git::install(repo, &mut setup)?,
-        }
-    }
-    Ok(setup)
-}
-
-/// Undoes [`install`].
-pub fn uninstall(repo: &Repo, targets: &[Target]) -> Result<Setup> {
-    let mut setup = Setup::default();
-    for target in targets {
-        match target {
-            Target::Git => git::uninstall(repo, &mut setup)?,
-        }
-    }
-    Ok(setup)
-}
+/// Worded as facts, because injected commands can trip an agent's defences.
+const PROTOCOL: &str = include_str!("../../templates/agent/protocol.md");

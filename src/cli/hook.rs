@@ -1,9 +1,11 @@
 //! `pimap hook`.
 
 use std::env;
+use std::io::{self, Read};
 
 use super::{Outcome, Session};
-use crate::error::Result;
+use crate::agent::claude;
+use crate::error::{Error, Result};
 use crate::sync::commit::{self, Verdict};
 use crate::text::count;
 
@@ -29,6 +31,8 @@ enum Event {
     },
     /// After `git commit PATH`, update the index with the pairs that were committed
     PostCommit,
+    /// Answer a Claude Code hook, whose JSON is on standard input; always exits 0
+    Claude,
 }
 
 impl Args {
@@ -45,6 +49,13 @@ impl Args {
                 }
                 Ok(Outcome::Success)
             }
+            Event::Claude => {
+                // Exit status 2 would keep Claude from stopping.
+                if let Err(error) = answer_claude(session) {
+                    session.fail(&error);
+                }
+                Ok(Outcome::Success)
+            }
             Event::PostCommit => commit::catch_up(&session.repo()?).map(|()| Outcome::Success),
         }
     }
@@ -58,6 +69,12 @@ fn refresh_staged(session: &Session) -> Result<()> {
         session.notes([format!("pimap refreshed {}", count(files, "map file"))]);
     }
     Ok(())
+}
+
+fn answer_claude(session: &Session) -> Result<()> {
+    let mut input = Vec::new();
+    io::stdin().read_to_end(&mut input).map_err(|cause| Error::io("read", "standard input", &cause))?;
+    session.print(&claude::respond(&input, &session.cwd()?)?)
 }
 
 fn check_staged(session: &Session) -> Result<Outcome> {

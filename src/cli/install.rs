@@ -9,7 +9,8 @@ use crate::error::Result;
 /// Safe to repeat. What you have in the same files is kept, and keeps working.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  pimap install git    Put fresh pairs in every commit")]
+  pimap install git              Put fresh pairs in every commit
+  pimap install agents claude    Have agents use the maps unprompted")]
 pub struct Args {
     /// What to install
     #[arg(value_name = "TARGET", required = true)]

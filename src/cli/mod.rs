@@ -3,11 +3,13 @@
 mod activity;
 mod clean;
 mod completions;
+mod context;
 mod explain;
 mod find;
 mod hook;
 mod init;
 mod install;
+mod mcp;
 mod mem;
 mod patch;
 mod query;
@@ -73,6 +75,8 @@ enum Command {
     Patch(patch::Args),
     Validate(validate::Args),
     Explain(explain::Args),
+    Context(context::Args),
+    Mcp(mcp::Args),
     Completions(completions::Args),
     Clean(clean::Args),
     Hook(hook::Args),
@@ -101,6 +105,8 @@ impl Command {
             Self::Patch(args) => args.run(session),
             Self::Validate(args) => args.run(session),
             Self::Explain(args) => args.run(session),
+            Self::Context(args) => args.run(session),
+            Self::Mcp(args) => args.run(session),
             Self::Completions(args) => args.run(session),
             Self::Clean(args) => args.run(session),
             Self::Hook(args) => args.run(session),

@@ -22,7 +22,8 @@ use std::path::Path;
 pub use journal::NewTask;
 use page::Page;
 pub use promote::Promotion;
-use records::{Component, Task, Topic};
+pub use records::Task;
+use records::{Component, Topic};
 use store::Store;
 
 use crate::error::Result;

@@ -3,8 +3,10 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
 mod activity;
+mod agents;
 mod architecture;
 mod config;
+mod context;
 mod faults;
 mod find;
 mod folding;
@@ -13,6 +15,7 @@ mod hooks;
 mod input;
 mod laws;
 mod layouts;
+mod mcp;
 mod memory;
 mod merges;
 mod model;

@@ -14,8 +14,8 @@ use crate::text;
 
 const BLOCK: Block = Block { begin: "# pimap: begin", end: "# pimap: end" };
 const HOOKS: [(&str, &str); 2] = [
-    ("pre-commit", include_str!("../../templates/hooks/pre-commit")),
-    ("post-commit", include_str!("../../templates/hooks/post-commit")),
+    ("pre-commit", include_str!("../../../templates/hooks/pre-commit")),
+    ("post-commit", include_str!("../../../templates/hooks/post-commit")),
 ];
 const SHEBANG: &str = "#!/bin/sh\n";
 const KEPT_SUFFIX: &str = ".before-pimap";

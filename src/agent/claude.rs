@@ -1,0 +1,53 @@
+//! Answers Claude Code's hooks. It never blocks a stop or continues a turn.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::context::{self, Request};
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::snapshot::Snapshot;
+use crate::source::{Basis, INDEX_FILE};
+use crate::sync::{self, Checks};
+
+/// The events that `install claude` registers. Explore and Plan subagents read no instructions
+/// file, so they are given the context too.
+pub const EVENTS: [&str; 3] = ["SessionStart", "SubagentStart", "Stop"];
+
+#[derive(Deserialize)]
+struct Input {
+    hook_event_name: String,
+    cwd: Option<PathBuf>,
+}
+
+/// What to print for one hook's JSON input.
+pub fn respond(input: &[u8], fallback_dir: &Path) -> Result<String> {
+    let input: Input = serde_json::from_slice(input).map_err(|cause| {
+        Error::new(format!("standard input is not a Claude Code hook's JSON: {cause}"))
+            .with_help("`pimap install claude` sets this command up")
+    })?;
+    let Ok(repo) = Repo::discover(input.cwd.as_deref().unwrap_or(fallback_dir)) else {
+        return Ok(String::new());
+    };
+    match input.hook_event_name.as_str() {
+        event @ ("SessionStart" | "SubagentStart") => {
+            let context = context::context(&Snapshot::open(&repo, Basis::WorkTree)?, &Request::default())?;
+            Ok(json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": context.text}})
+                .to_string()
+                + "\n")
+        }
+        // The agent may have moved into a repository that nobody asked to have mapped.
+        "Stop" if repo.root().join(INDEX_FILE).is_file() => {
+            sync::validate(
+                &repo,
+                Basis::WorkTree,
+                &sync::Request::default(),
+                Checks { fix: true, diff: false },
+            )?;
+            Ok(String::new())
+        }
+        _ => Ok(String::new()),
+    }
+}

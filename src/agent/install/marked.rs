@@ -1,0 +1,78 @@
+//! Text files in which pimap keeps a marked block, and the user keeps the rest.
+
+use super::{Direction, Part};
+use crate::block::Block;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::path::RepoPath;
+use crate::text;
+
+const MARKDOWN: Block = Block { begin: "<!-- pimap: begin -->", end: "<!-- pimap: end -->" };
+const TYPESCRIPT: Block = Block { begin: "// pimap: begin", end: "// pimap: end" };
+
+const SKILLS: [(&str, &str); 2] = [
+    ("pimap", include_str!("../../../templates/agent/skill.md")),
+    ("pimap-memory", include_str!("../../../templates/agent/memory-skill.md")),
+];
+
+pub struct Marked {
+    path: RepoPath,
+    block: Block,
+    /// What a new file has above the block.
+    head: String,
+    body: String,
+    /// Whether the block can join a file that someone else began.
+    is_shared: bool,
+}
+
+impl Marked {
+    pub fn agents_md() -> Self {
+        Self {
+            is_shared: true,
+            ..Self::new("AGENTS.md", MARKDOWN, include_str!("../../../templates/agent/agents.md"))
+        }
+    }
+
+    pub fn pi_extension() -> Self {
+        Self::new(".pi/extensions/pimap.ts", TYPESCRIPT, include_str!("../../../templates/agent/pimap.ts"))
+    }
+
+    pub fn skills(dir: &str, with_memory: bool) -> impl Iterator<Item = Self> {
+        let wanted = SKILLS.into_iter().take(if with_memory { 2 } else { 1 });
+        wanted.map(move |(name, template)| Self::new(&format!("{dir}/{name}/SKILL.md"), MARKDOWN, template))
+    }
+
+    fn new(path: &str, block: Block, template: &str) -> Self {
+        // A checkout of pimap's own source may have given the template CRLF.
+        let template = template.replace('\r', "");
+        // Front matter must be first in its file, so it stays outside the block.
+        let (head, body) = template.split_at(template.find("\n---\n").map_or(0, |at| at + "\n---\n".len()));
+        // Blank lines inside the markers keep Markdown formatters and linters content.
+        let body = if block.begin == MARKDOWN.begin { format!("\n{body}") } else { body.to_owned() };
+        Self { path: RepoPath::new(path), block, head: head.to_owned(), body, is_shared: false }
+    }
+}
+
+impl Part for Marked {
+    fn path(&self) -> RepoPath {
+        self.path.clone()
+    }
+
+    fn edit(&self, _: &Repo, old: Option<&[u8]>, direction: Direction) -> Result<Option<Vec<u8>>> {
+        let add = |base: &[u8]| self.block.upsert(&self.path, base, &self.body).map(Some);
+        let Some(old) = old else {
+            return if direction == Direction::Install { add(self.head.as_bytes()) } else { Ok(None) };
+        };
+        let users = self.block.remove(&self.path, old)?;
+        let has_block = users != old;
+        match direction {
+            Direction::Install if has_block || self.is_shared => add(old),
+            Direction::Install => Err(Error::new(format!("{} exists and is not pimap's", self.path))
+                .with_help("move it elsewhere, then install again")),
+            Direction::Uninstall if has_block && text::decode(&users).as_deref() == Some(&self.head) => {
+                Ok(None)
+            }
+            Direction::Uninstall => Ok(Some(users)),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Installers. Each merges into what the user has, can be repeated, and can be undone.
+
+mod git;
+mod hook_script;
+mod marked;
+mod report;
+mod settings;
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use marked::Marked;
+pub use report::Setup;
+use settings::Settings;
+
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::memory;
+use crate::path::RepoPath;
+use crate::source::INDEX_FILE;
+
+/// Something that pimap can be installed into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Target {
+    /// Hooks that put fresh pairs in every commit
+    Git,
+    /// A block in AGENTS.md, and skills in .agents/skills
+    Agents,
+    /// Claude Code's hooks, skills and .mcp.json
+    Claude,
+    /// An extension for the pi agent
+    Pi,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Direction {
+    Install,
+    Uninstall,
+}
+
+/// Pimap's share of one file in the work tree.
+trait Part {
+    fn path(&self) -> RepoPath;
+
+    /// The file's content with this part added or removed; `None` for no file.
+    fn edit(&self, repo: &Repo, old: Option<&[u8]>, direction: Direction) -> Result<Option<Vec<u8>>>;
+}
+
+pub fn install(repo: &Repo, targets: &[Target]) -> Result<Setup> {
+    let mut setup = carry_out(repo, targets, Direction::Install)?;
+    let has = |name: &str| repo.root().join(name).exists();
+    if targets.contains(&Target::Agents) && has("AGENTS.override.md") {
+        setup.notes.push("Codex and pi read AGENTS.override.md instead of AGENTS.md".into());
+    }
+    if targets.contains(&Target::Pi) {
+        setup.notes.push("pi loads the extension once you trust this project, or with `--approve`".into());
+    }
+    if targets.iter().any(|target| *target != Target::Git) && !setup.written.is_empty() {
+        let next = if has(INDEX_FILE) { "`pimap patch`" } else { "`pimap init`" };
+        setup.notes.push(format!("run {next}, then commit these files to share them"));
+    }
+    Ok(setup)
+}
+
+/// Undoes [`install`].
+pub fn uninstall(repo: &Repo, targets: &[Target]) -> Result<Setup> {
+    carry_out(repo, targets, Direction::Uninstall)
+}
+
+fn carry_out(repo: &Repo, targets: &[Target], direction: Direction) -> Result<Setup> {
+    // Everything is planned first, so that one bad file leaves nothing half installed.
+    let with_memory = direction == Direction::Uninstall || repo.root().join(memory::DIRECTORY).is_dir();
+    let mut edits: BTreeMap<RepoPath, Option<Vec<u8>>> = BTreeMap::new();
+    for part in targets.iter().flat_map(|target| parts(*target, with_memory)) {
+        let path = real_path(repo, &part.path());
+        let old = repo.disk().read(&path)?;
+        let new = part.edit(repo, old.as_deref(), direction)?;
+        if new != old {
+            edits.insert(path, new);
+        }
+    }
+
+    let mut setup = Setup::default();
+    match direction {
+        _ if !targets.contains(&Target::Git) => {}
+        Direction::Install => git::install(repo, &mut setup)?,
+        Direction::Uninstall => git::uninstall(repo, &mut setup)?,
+    }
+    for (path, content) in edits {
+        match content {
+            Some(bytes) => {
+                fs::create_dir_all(path.dir().under(repo.root()))
+                    .map_err(|cause| Error::io("create", path.dir(), &cause))?;
+                repo.disk().write(&path, &bytes)?;
+                setup.written.push(path.to_string());
+            }
+            None => {
+                repo.disk().remove(&path)?;
+                setup.removed.push(path.to_string());
+            }
+        }
+    }
+    Ok(setup)
+}
+
+fn parts(target: Target, with_memory: bool) -> Vec<Box<dyn Part>> {
+    let skills =
+        |dir: &str| Marked::skills(dir, with_memory).map(|skill| Box::new(skill) as Box<dyn Part>).collect();
+    let (mut parts, more): (Vec<Box<dyn Part>>, Vec<Box<dyn Part>>) = match target {
+        Target::Git => return Vec::new(),
+        Target::Agents => (vec![Box::new(Marked::agents_md())], skills(".agents/skills")),
+        // No CLAUDE.md is written: one would hide AGENTS.md from Claude Code.
+        Target::Claude => {
+            (vec![Box::new(Settings::ClaudeHooks), Box::new(Settings::McpServers)], skills(".claude/skills"))
+        }
+        Target::Pi => return vec![Box::new(Marked::pi_extension())],
+    };
+    parts.extend(more);
+    parts
+}
+
+/// Teams often link `AGENTS.md` or a skills directory to another agent's. Where such a link leads
+/// to the work tree itself, the file there is edited by its own name; any other link is refused later.
+fn real_path(repo: &Repo, path: &RepoPath) -> RepoPath {
+    let resolved = path.ancestors().find_map(|part| {
+        let real = RepoPath::locate(repo.root(), &part.under(repo.root()).canonicalize().ok()?);
+        Some(real.map(|real| real.join(path.relative_to(&part).unwrap_or_default())))
+    });
+    // A cloned repository chooses its links, so none may turn a write into another kind of file.
+    let is_harmless = |real: &RepoPath| {
+        real.extension() == path.extension()
+            && !real.components().any(|name| name.eq_ignore_ascii_case(".git"))
+    };
+    resolved.flatten().filter(is_harmless).unwrap_or_else(|| path.clone())
+}

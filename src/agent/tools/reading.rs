@@ -1,0 +1,202 @@
+//! The tools that change nothing.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{ANSWER, Call, locate, with_notes};
+use crate::activity::{self, Icons};
+use crate::error::Result;
+use crate::git::Repo;
+use crate::memory::{Memory, Shelf};
+use crate::pair::{Half, Renderer};
+use crate::snapshot::Snapshot;
+use crate::source::{Basis, Source};
+use crate::{explain, search, tree};
+
+const MAX_ITEMS: usize = 50;
+
+/// Ranks the files that a task needs. Give a few words or a whole bug report, stack trace included.
+/// Each hit has the file's summary, its best matching symbols with line numbers, its tests and its
+/// map. Use this first when you do not yet know which file to open.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Find {
+    /// The task. Its first line counts most.
+    text: String,
+    /// How many files to list.
+    #[serde(default = "number::<{ search::DEFAULT_LIMIT }>")]
+    limit: usize,
+}
+
+impl Call for Find {
+    const NAME: &str = "find";
+    const TITLE: &str = "Find the files for a task";
+
+    fn call(self, repo: &Repo) -> Result<String> {
+        let query = search::Query { limit: self.limit.clamp(1, MAX_ITEMS), ..search::Query::new(&self.text) };
+        let hits = search::find(&Snapshot::open(repo, Basis::WorkTree)?, &query)?;
+        Ok(with_notes(&hits, &hits.notes))
+    }
+}
+
+/// Reads a directory's index (its role, children and files) and map (file summaries, public
+/// symbols, dependencies, the command that tests it), fresh from the source. Read the map before
+/// editing a file there. For a file or a folded directory, says what is known of it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReadPair {
+    /// From the repository root. Empty for the root itself.
+    #[serde(default)]
+    path: String,
+    #[serde(default)]
+    part: Part,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Part {
+    #[default]
+    Both,
+    Index,
+    Map,
+}
+
+impl Call for ReadPair {
+    const NAME: &str = "read_pair";
+    const TITLE: &str = "Read a directory's index and map";
+
+    fn call(self, repo: &Repo) -> Result<String> {
+        let (path, snapshot) = (locate(repo, &self.path)?, Snapshot::open(repo, Basis::WorkTree)?);
+        let model = snapshot.model();
+        let path = if crate::source::is_pair(&path) { path.dir() } else { path };
+        let Some(dir) = model.layout.dir(path.as_str()).filter(|dir| dir.is_mapped()) else {
+            return Ok(explain::explain(&snapshot, &path)?.to_string());
+        };
+        let halves: &[Half] = match self.part {
+            Part::Both => &[Half::Index, Half::Map],
+            Part::Index => &[Half::Index],
+            Part::Map => &[Half::Map],
+        };
+        let (directory, renderer) = (model.directory(dir), Renderer::new()?);
+        let texts: Vec<String> =
+            halves.iter().map(|half| renderer.render(&directory, *half)).collect::<Result<_>>()?;
+        // The comments are there for formatters and linters.
+        let lines =
+            texts.iter().flat_map(|text| text.split_inclusive('\n')).filter(|line| !line.starts_with("<!--"));
+        Ok(lines.collect::<String>().replace("\n\n\n", "\n\n"))
+    }
+}
+
+/// Shows the repository, or one directory, as a tree with a sentence for each entry, within a token
+/// budget. Use it for an overview; use find to locate something.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Tree {
+    /// The top of the tree, from the repository root. Empty for the root itself.
+    #[serde(default)]
+    path: String,
+    /// The most tokens to use. The deepest detail goes first.
+    #[serde(default = "number::<2000>")]
+    budget: usize,
+    /// How many levels to show; 0 for as many as fit.
+    #[serde(default)]
+    depth: usize,
+}
+
+impl Call for Tree {
+    const NAME: &str = "tree";
+    const TITLE: &str = "Show the summarised tree";
+
+    fn call(self, repo: &Repo) -> Result<String> {
+        let options = tree::Options {
+            dir: locate(repo, &self.path)?,
+            budget: Some(self.budget.min(ANSWER.tokens)),
+            max_chars: Some(ANSWER.chars),
+            depth: Some(self.depth).filter(|&depth| depth > 0),
+            ..tree::Options::default()
+        };
+        let tree = tree::tree(&Snapshot::open(repo, Basis::WorkTree)?, &options)?;
+        Ok(with_notes(&tree, &tree.notes))
+    }
+}
+
+/// Lists the recent commits of a directory or a file, by date and by file, each with its ID and the
+/// tokens that reading it with `git show` would cost.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Activity {
+    /// From the repository root. Empty for the whole repository.
+    #[serde(default)]
+    path: String,
+    /// A date such as 2026-01-04, or an age such as 7d.
+    #[serde(default)]
+    since: String,
+    /// The most commits to list.
+    #[serde(default = "number::<{ activity::DEFAULT_LIMIT }>")]
+    limit: usize,
+}
+
+impl Call for Activity {
+    const NAME: &str = "activity";
+    const TITLE: &str = "Show recent activity";
+
+    fn call(self, repo: &Repo) -> Result<String> {
+        let request = activity::Request {
+            path: locate(repo, &self.path)?,
+            since: (!self.since.is_empty()).then(|| activity::parse_since(&self.since)).transpose()?,
+            limit: self.limit.clamp(1, MAX_ITEMS),
+            icons: Icons::Plain,
+        };
+        let timeline = activity::timeline(&Source::open(repo, Basis::WorkTree)?, &request)?;
+        Ok(with_notes(&timeline, &timeline.notes))
+    }
+}
+
+/// Reads project memory in .claude-memory/. `start` gives the narrative and open tasks; `tasks`,
+/// `arch` and `findings` list pages; `search` gives the sections that mention `text`; `check`
+/// reports what the code has made untrue. Edit the pages as ordinary files.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Recall {
+    #[serde(default)]
+    action: Action,
+    /// For `search`: the words that a section must hold.
+    #[serde(default)]
+    text: String,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    #[default]
+    Start,
+    Tasks,
+    Arch,
+    Findings,
+    Search,
+    Check,
+}
+
+impl Call for Recall {
+    const NAME: &str = "memory";
+    const TITLE: &str = "Read project memory";
+
+    fn call(self, repo: &Repo) -> Result<String> {
+        const SECTIONS: usize = 10;
+        let memory = Memory::open(repo.root(), Some(repo), None)?;
+        let text = match self.action {
+            Action::Start => memory.start().to_string(),
+            Action::Tasks => memory.tasks().to_string(),
+            Action::Arch => memory.components().to_string(),
+            Action::Findings => memory.findings().to_string(),
+            Action::Search => memory.search(&self.text, SECTIONS)?.to_string(),
+            Action::Check => memory.check(Some(repo))?.to_string(),
+        };
+        Ok(with_notes(text, &memory.notes(&Shelf::ALL)))
+    }
+}
+
+/// A default that also appears in the schema.
+fn number<const N: usize>() -> usize {
+    N
+}

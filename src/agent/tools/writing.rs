@@ -1,0 +1,85 @@
+//! The tools that can rewrite pairs, and nothing else.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Call, locate, with_notes};
+use crate::error::Result;
+use crate::git::Repo;
+use crate::source::Basis;
+use crate::sync::{self, Checks, Effect, PatchMode, Request};
+
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    #[default]
+    Auto,
+    Small,
+    Structural,
+}
+
+impl Mode {
+    fn request(self) -> Request {
+        let mode = match self {
+            Self::Auto => None,
+            Self::Small => Some(PatchMode::Small),
+            Self::Structural => Some(PatchMode::Structural),
+        };
+        Request { mode, ..Request::default() }
+    }
+}
+
+/// Refreshes the generated .pi-map files that your edits affect, and says how the change was sized.
+/// It writes no other file.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Patch {
+    /// Paths to count as changed, from the repository root. Usually none: changes are found by git.
+    #[serde(default)]
+    paths: Vec<String>,
+    /// Overrides the sizing: `small` leaves ancestors' maps alone, `structural` refreshes them.
+    #[serde(default)]
+    mode: Mode,
+}
+
+impl Call for Patch {
+    const NAME: &str = "patch";
+    const TITLE: &str = "Refresh the maps after an edit";
+    const WRITES: bool = true;
+
+    fn call(self, repo: &Repo) -> Result<String> {
+        let paths = self.paths.iter().map(|path| locate(repo, path)).collect::<Result<_>>()?;
+        let report =
+            sync::patch(repo, Basis::WorkTree, &Request { paths, ..self.mode.request() }, Effect::Write)?;
+        Ok(with_notes(&report, &report.notes))
+    }
+}
+
+/// Checks that every generated .pi-map file matches the source. With `fix`, repairs them, merge
+/// conflicts in them included. Call it with `fix` before a handoff.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Validate {
+    /// Repair what is found. Without it nothing is written.
+    #[serde(default)]
+    fix: bool,
+    /// With `fix`, overrides the sizing as for patch.
+    #[serde(default)]
+    mode: Mode,
+}
+
+impl Call for Validate {
+    const NAME: &str = "validate";
+    const TITLE: &str = "Check or repair the maps";
+    const WRITES: bool = true;
+
+    fn call(self, repo: &Repo) -> Result<String> {
+        let report = sync::validate(
+            repo,
+            Basis::WorkTree,
+            &self.mode.request(),
+            Checks { fix: self.fix, diff: false },
+        )?;
+        Ok(with_notes(&report, &report.patch.notes))
+    }
+}
