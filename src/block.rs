@@ -17,8 +17,9 @@ impl Block {
     /// `existing` with `body` as its block, in the file's own encoding and line ends.
     pub fn upsert(&self, file: impl Display, existing: &[u8], body: &str) -> Result<Vec<u8>> {
         let doc = Document::new(existing);
-        let block =
-            |doc: &Document<'_>| doc.encode(&format!("{}\n{}\n{}", self.begin, body.trim_end(), self.end));
+        let block = |doc: &Document<'_>| {
+            doc.encode(&format!("{}\n{}\n{}", self.begin, body.strip_suffix('\n').unwrap_or(body), self.end))
+        };
         let newline = doc.encode("\n");
         Ok(match self.locate(file, &doc)? {
             Some(range) => {

@@ -53,7 +53,7 @@ impl View {
     pub fn new(directory: &Directory, half: Half, fit: &Fit, dirty: Option<&RepoPath>) -> Self {
         let (dir, lines) = (&directory.path, Lines { directory, fit });
         let shared = Self {
-            title: prose(&dir.to_string()),
+            title: prose(&text::one_line(&dir.to_string())),
             marker: format!("{MARKER_START}{FORMAT}: generated, do not edit -->"),
             format: FORMAT,
             dir: dir.to_string(),

@@ -23,6 +23,7 @@ mod pair;
 mod patch;
 mod recipes;
 mod summarize;
+mod reference;
 mod support;
 mod tree;
 mod validate;

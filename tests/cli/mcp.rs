@@ -78,6 +78,8 @@ fn tools_give_the_commands_answers_and_see_edits() {
     assert_eq!(client.call("find", json!({"text": "discount"})).unwrap(), repo.ok(&["find", "discount"]));
     assert_eq!(client.call("tree", json!({"path": "src"})).unwrap(), repo.ok(&["tree", "src"]));
     assert_eq!(client.call("activity", json!({})).unwrap(), repo.ok(&["activity", "--plain"]));
+    let users = client.call("query", json!({"kind": "consumers", "target": "Money"}));
+    assert_eq!(users.unwrap(), repo.ok(&["query", "consumers", "Money"]));
     assert!(client.call("memory", json!({})).unwrap().contains("pimap mem init"));
     assert!(
         client.call("read_pair", json!({"path": "web/public"})).unwrap().starts_with("web/public: folded")
@@ -121,6 +123,7 @@ fn bad_calls_and_garbage_leave_the_server_running() {
         ("find", json!({"text": "a", "limit": -1}), "invalid value"),
         ("patch", json!({"mode": "huge"}), "unknown variant"),
         ("read_pair", json!({"path": "../home"}), "outside the repository"),
+        ("query", json!({"kind": "deps", "target": "../a"}), "outside the repository"),
         ("tree", json!({"path": "/etc"}), "outside the repository"),
         ("patch", json!({"paths": ["src/../.."]}), "outside the repository"),
     ] {

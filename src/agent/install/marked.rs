@@ -48,7 +48,7 @@ impl Marked {
         // Front matter must be first in its file, so it stays outside the block.
         let (head, body) = template.split_at(template.find("\n---\n").map_or(0, |at| at + "\n---\n".len()));
         // Blank lines inside the markers keep Markdown formatters and linters content.
-        let body = if block.begin == MARKDOWN.begin { format!("\n{body}") } else { body.to_owned() };
+        let body = if block.begin == MARKDOWN.begin { format!("\n{body}\n") } else { body.to_owned() };
         Self { path: RepoPath::new(path), block, head: head.to_owned(), body, is_shared: false }
     }
 }

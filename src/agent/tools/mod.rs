@@ -51,6 +51,7 @@ impl Tools {
         let tools = vec![
             Tool::of::<reading::Find>(),
             Tool::of::<reading::ReadPair>(),
+            Tool::of::<reading::Query>(),
             Tool::of::<reading::Tree>(),
             Tool::of::<writing::Patch>(),
             Tool::of::<writing::Validate>(),

@@ -1,6 +1,7 @@
 //! The tools that change nothing.
 
-use schemars::JsonSchema;
+use clap::ValueEnum;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
 use super::{ANSWER, Call, locate, with_notes};
@@ -10,8 +11,8 @@ use crate::git::Repo;
 use crate::memory::{Memory, Shelf};
 use crate::pair::{Half, Renderer};
 use crate::snapshot::Snapshot;
-use crate::source::{Basis, Source};
-use crate::{explain, search, tree};
+use crate::source::{self, Basis, Source};
+use crate::{explain, graph, search, tree};
 
 const MAX_ITEMS: usize = 50;
 
@@ -68,7 +69,7 @@ impl Call for ReadPair {
     fn call(self, repo: &Repo) -> Result<String> {
         let (path, snapshot) = (locate(repo, &self.path)?, Snapshot::open(repo, Basis::WorkTree)?);
         let model = snapshot.model();
-        let path = if crate::source::is_pair(&path) { path.dir() } else { path };
+        let path = if source::is_pair(&path) { path.dir() } else { path };
         let Some(dir) = model.layout.dir(path.as_str()).filter(|dir| dir.is_mapped()) else {
             return Ok(explain::explain(&snapshot, &path)?.to_string());
         };
@@ -84,6 +85,52 @@ impl Call for ReadPair {
         let lines =
             texts.iter().flat_map(|text| text.split_inclusive('\n')).filter(|line| !line.starts_with("<!--"));
         Ok(lines.collect::<String>().replace("\n\n\n", "\n\n"))
+    }
+}
+
+/// Answers from the import graph. `consumers`: who uses the target. `impact`: its direct users, then
+/// the tests to run. `deps`: what it uses. `lookup`: what and where it is. `unresolved`, `coverage`
+/// and `conflicts` show the graph's limits. It is static: a miss is no proof of absence.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Query {
+    #[schemars(schema_with = "query_kinds")]
+    kind: graph::Kind,
+    /// A path from the repository root, NAME, TYPE.MEMBER, PATH#NAME, PATH:LINE or a package.
+    #[serde(default)]
+    target: String,
+    /// For `impact`, instead of a target: everything changed since this revision, such as HEAD.
+    #[serde(default)]
+    since: String,
+    /// For `drift`: a stored snapshot's ID, or `latest`.
+    #[serde(default)]
+    snapshot: String,
+    /// How many steps to follow.
+    #[serde(default = "number::<1>")]
+    depth: usize,
+    /// The most items in each list.
+    #[serde(default = "number::<20>")]
+    limit: usize,
+}
+
+fn query_kinds(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "string", "enum": graph::Kind::value_variants()})
+}
+
+impl Call for Query {
+    const NAME: &str = "query";
+    const TITLE: &str = "Ask who uses something, and what a change can break";
+
+    fn call(self, repo: &Repo) -> Result<String> {
+        locate(repo, &self.target)?;
+        let query = graph::Query {
+            since: given(self.since),
+            depth: u8::try_from(self.depth).unwrap_or(u8::MAX).clamp(1, graph::MAX_DEPTH),
+            limit: Some(self.limit.clamp(1, 4 * MAX_ITEMS)),
+            selection: graph::Selection { snapshot: given(self.snapshot), ..graph::Selection::default() },
+            ..graph::Query::new(self.kind, given(self.target))
+        };
+        Ok(graph::query(repo, &query)?.to_string())
     }
 }
 
@@ -143,7 +190,7 @@ impl Call for Activity {
     fn call(self, repo: &Repo) -> Result<String> {
         let request = activity::Request {
             path: locate(repo, &self.path)?,
-            since: (!self.since.is_empty()).then(|| activity::parse_since(&self.since)).transpose()?,
+            since: given(self.since).as_deref().map(activity::parse_since).transpose()?,
             limit: self.limit.clamp(1, MAX_ITEMS),
             icons: Icons::Plain,
         };
@@ -199,4 +246,9 @@ impl Call for Recall {
 /// A default that also appears in the schema.
 fn number<const N: usize>() -> usize {
     N
+}
+
+/// Some clients reject nullable types in a schema, so an absent text is an empty one.
+fn given(text: String) -> Option<String> {
+    Some(text).filter(|text| !text.trim().is_empty())
 }
