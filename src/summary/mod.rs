@@ -158,6 +158,9 @@ impl Run<'_> {
         let answer = self.provider.ask(&prompt::of(self.snapshot, &self.ledger.document, subject))?;
         let sentence =
             reply::sentence(&answer).ok_or_else(|| Failure::Skip("the reply holds no sentence".into()))?;
+        if prompt::is_echo(&sentence, subject.path()) {
+            return Err(Failure::Skip("the reply only repeats the question".into()));
+        }
         let hints = match subject {
             Subject::Directory(dir) => {
                 reply::hints(&answer, &dir.path, |path| self.snapshot.layout().contains(path))

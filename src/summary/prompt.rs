@@ -26,6 +26,15 @@ pub fn of(snapshot: &Snapshot<'_>, document: &Document, subject: Subject<'_>) ->
     )
 }
 
+/// Whether a sentence only repeats the path or the instructions, as a small model's may.
+pub fn is_echo(sentence: &str, path: &RepoPath) -> bool {
+    let said = ["File:", "Directory:"].iter().fold(sentence, |rest, label| rest.trim_start_matches(label));
+    let said = said.trim_matches([' ', '`', '.', '/']);
+    let opens_task = |task: &&str| task.starts_with(said) || task.contains(&format!(". {said}."));
+    [path.as_str(), path.name()].iter().any(|name| name.trim_matches('.') == said)
+        || [FILE_TASK, DIRECTORY_TASK].iter().any(opens_task)
+}
+
 /// What a directory holds, each with its sentence if there is room.
 fn listing(snapshot: &Snapshot<'_>, document: &Document, dir: &Dir) -> String {
     let (layout, model) = (snapshot.layout(), snapshot.model());

@@ -48,6 +48,7 @@ fn each_kind_of_answer_has_its_outcome() {
         ("a redirect", vec![Reply::refusal(307, "Location: /elsewhere\r\n")]),
         ("not a model server", vec![Reply::refusal(200, "")]),
         ("empty", vec![Reply::says("")]),
+        ("the question again", vec![Reply::says("File: a.rs\n\nfn a() {}")]),
         ("reasoning, then an answer", vec![thinking.clone()]),
         ("only reasoning", vec![thinking, Reply::says("<think>Hmm.")]),
         ("Cloudflare's own form", vec![Reply::json(200, json!({"result": {"response": "Does a."}}))]),
