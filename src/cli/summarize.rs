@@ -46,7 +46,7 @@ pub struct Args {
 #[command(next_help_heading = "Provider")]
 struct ProviderArgs {
     /// Who writes the summaries; --endpoint and --command imply one
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
     provider: Option<ProviderKind>,
     /// The model to ask, or with --set to record
     #[arg(long, value_name = "NAME")]

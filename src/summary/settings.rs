@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 pub enum ProviderKind {
     /// Cloudflare Workers AI
     Cloudflare,
@@ -21,6 +21,14 @@ pub enum ProviderKind {
     Openai,
     /// A program that reads the prompt on stdin and answers on stdout
     Command,
+}
+
+impl TryFrom<String> for ProviderKind {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        Self::from_str(&name, true).map_err(|_| "the provider must be cloudflare, openai or command")
+    }
 }
 
 /// Not `Debug`, so that the key cannot be printed by accident.
@@ -87,14 +95,10 @@ impl Settings {
     }
 
     fn from_environment() -> Result<Self> {
-        let provider = variable("PIMAP_PROVIDER").map(|name| {
-            ProviderKind::from_str(&name, true).map_err(|_| {
-                Error::new(format!("PIMAP_PROVIDER is `{}`", text::one_line(&name)))
-                    .with_help("set it to cloudflare, openai or command")
-            })
-        });
+        let provider = variable("PIMAP_PROVIDER").map(ProviderKind::try_from).transpose();
         Ok(Self {
-            provider: provider.transpose()?,
+            provider: provider
+                .map_err(|help| Error::new("PIMAP_PROVIDER names no provider").with_help(help))?,
             model: variable("PIMAP_MODEL"),
             endpoint: variable("PIMAP_ENDPOINT"),
             command: variable("PIMAP_COMMAND"),
