@@ -17,6 +17,7 @@ mod model;
 mod pair;
 mod path;
 mod progress;
+mod refresh;
 mod search;
 mod snapshot;
 mod source;
@@ -25,7 +26,6 @@ mod sync;
 #[cfg(test)]
 mod testing;
 mod text;
-#[allow(dead_code)]
 mod tokens;
 mod tree;
 

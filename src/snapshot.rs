@@ -78,7 +78,6 @@ impl<'r> Snapshot<'r> {
     }
 
     /// The definitions and imports of a file. Pairs never need them, so they are kept only once asked for.
-    #[allow(dead_code)]
     pub fn detail(&self, entry: &Entry) -> Detail {
         let Some(language) = entry.language.filter(|_| self.source.may_read(&entry.file).is_ok()) else {
             return Detail::default();

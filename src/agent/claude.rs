@@ -8,6 +8,7 @@ use serde_json::json;
 use super::context::{self, Request};
 use crate::error::{Error, Result};
 use crate::git::Repo;
+use crate::refresh;
 use crate::snapshot::Snapshot;
 use crate::source::{Basis, INDEX_FILE};
 use crate::sync::{self, Checks};
@@ -40,7 +41,7 @@ pub fn respond(input: &[u8], fallback_dir: &Path) -> Result<String> {
         }
         // The agent may have moved into a repository that nobody asked to have mapped.
         "Stop" if repo.root().join(INDEX_FILE).is_file() => {
-            sync::validate(
+            refresh::validate(
                 &repo,
                 Basis::WorkTree,
                 &sync::Request::default(),

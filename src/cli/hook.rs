@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use super::{Outcome, Session};
 use crate::agent::claude;
 use crate::error::{Error, Result};
+use crate::source::Basis;
+use crate::summary;
 use crate::sync::commit::{self, Verdict};
 use crate::text::count;
 
@@ -56,13 +58,20 @@ impl Args {
                 }
                 Ok(Outcome::Success)
             }
-            Event::PostCommit => commit::catch_up(&session.repo()?).map(|()| Outcome::Success),
+            Event::PostCommit => {
+                let repo = session.repo()?;
+                commit::catch_up(&repo)?;
+                summary::after_commit(&repo);
+                Ok(Outcome::Success)
+            }
         }
     }
 }
 
 fn refresh_staged(session: &Session) -> Result<()> {
-    let Some(report) = unless_skipped(session, commit::refresh(&session.repo()?)?) else { return Ok(()) };
+    let repo = session.repo()?;
+    summary::follow_moves(&repo, &Basis::Staged)?;
+    let Some(report) = unless_skipped(session, commit::refresh(&repo)?) else { return Ok(()) };
     let files = report.written.len() + report.removed.len();
     if files > 0 {
         session.notes(&report.notes);

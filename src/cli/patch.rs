@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::{Outcome, Session};
 use crate::error::Result;
+use crate::refresh;
 use crate::source::Basis;
-use crate::sync::{self, Effect, PatchMode, Request};
+use crate::sync::{Effect, PatchMode, Request};
 
 /// Refresh the pairs that a change affects
 ///
@@ -70,7 +71,7 @@ impl Args {
         let repo = session.repo()?;
         let paths = self.paths.iter().map(|path| session.locate(&repo, path)).collect::<Result<_>>()?;
         let request = Request { paths, ..self.change.request() };
-        let report = sync::patch(&repo, self.change.basis(), &request, Effect::unless(self.dry_run))?;
+        let report = refresh::patch(&repo, self.change.basis(), &request, Effect::unless(self.dry_run))?;
         session.notes(&report.notes);
         session.confirm(&report)?;
         Ok(Outcome::Success)

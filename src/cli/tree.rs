@@ -8,8 +8,8 @@ use super::{Outcome, Session};
 use crate::error::Result;
 use crate::snapshot::Snapshot;
 use crate::source::Basis;
-use crate::text;
 use crate::tree::{Options, tree};
+use crate::{summary, text};
 
 /// Show the repository as a tree, with one sentence for each file and directory
 #[derive(clap::Args)]
@@ -42,6 +42,7 @@ impl Args {
             budget: self.budget.map(NonZeroUsize::get),
             depth: self.depth.map(NonZeroUsize::get),
             recent: self.recent,
+            placeholders: summary::provider_is_set(),
             ..Options::default()
         };
         let snapshot = Snapshot::open(&repo, self.rev.map_or(Basis::WorkTree, Basis::Rev))?;

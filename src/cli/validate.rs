@@ -3,7 +3,8 @@
 use super::patch::ChangeArgs;
 use super::{Outcome, Session};
 use crate::error::Result;
-use crate::sync::{self, Checks, Validated};
+use crate::refresh;
+use crate::sync::{Checks, Validated};
 
 /// Check that every pair matches the source
 ///
@@ -30,7 +31,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let checks = Checks { fix: self.fix, diff: self.diff };
-        let report = sync::validate(&session.repo()?, self.change.basis(), &self.change.request(), checks)?;
+        let report =
+            refresh::validate(&session.repo()?, self.change.basis(), &self.change.request(), checks)?;
         if let Some(diff) = report.diff.as_ref().filter(|_| !session.json()) {
             session.print(&if session.colours(&std::io::stdout()) {
                 coloured(diff)

@@ -23,7 +23,6 @@ pub enum Basis {
     /// The index.
     Staged,
     /// A commit, with no checkout.
-    #[allow(dead_code)]
     Rev(String),
 }
 

@@ -13,7 +13,6 @@ use crate::source::{self, Basis};
 
 /// For the post-commit hook. It never fails and never waits: without the `new_files` setting it
 /// reads only the user's settings, and with it the work is another process's.
-#[allow(dead_code)]
 pub fn after_commit(repo: &Repo) {
     let is_wanted = Settings::default()
         .with_user_settings()

@@ -5,6 +5,7 @@
 
 mod background;
 mod digest;
+mod follow;
 mod history;
 mod ledger;
 mod prompt;
@@ -16,18 +17,16 @@ mod report;
 mod settings;
 mod upkeep;
 
-#[allow(unused_imports)]
 pub use background::after_commit;
 use digest::Digests;
+pub use follow::follow_moves;
 use history::History;
 use ledger::Ledger;
 use provider::{Failure, Provider};
 use queue::Subject;
-#[allow(unused_imports)]
 pub use queue::is_wanted;
 pub use report::Summarized;
 use report::{Failed, Sent};
-#[allow(unused_imports)]
 pub use settings::provider_is_set;
 pub use settings::{ProviderKind, Settings};
 pub use upkeep::notes;

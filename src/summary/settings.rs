@@ -58,7 +58,6 @@ struct UserFile {
 }
 
 /// Whether `summarize` has someone to ask, so that a missing sentence is on its way.
-#[allow(dead_code)]
 pub fn provider_is_set() -> bool {
     Settings::default().with_user_settings().is_ok_and(|settings| settings.kind().is_some())
 }

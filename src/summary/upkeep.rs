@@ -115,7 +115,7 @@ fn identical_files(
 }
 
 /// Where most of a directory's files went.
-fn moved_directory(dir: &RepoPath, renames: &BTreeMap<RepoPath, RepoPath>) -> Option<RepoPath> {
+pub fn moved_directory(dir: &RepoPath, renames: &BTreeMap<RepoPath, RepoPath>) -> Option<RepoPath> {
     let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
     for (old, new) in renames {
         let destination =

@@ -54,15 +54,11 @@ pub struct Checks {
 }
 
 /// Regenerates the pairs and compares.
-pub fn validate(repo: &Repo, basis: Basis, request: &Request, checks: Checks) -> Result<Validated> {
-    let mut snapshot = Snapshot::open(repo, basis)?;
+pub fn validate(mut snapshot: Snapshot<'_>, request: &Request, checks: Checks) -> Result<Validated> {
     // A mode says how to repair. It must not soften a check.
     let request = &Request { mode: request.mode.filter(|_| checks.fix), ..request.clone() };
     let plan = Plan::new(&mut snapshot, request)?;
-    let notes = crate::summary::notes(&snapshot);
-    let mut report = judge(snapshot, &plan, request, checks)?;
-    report.patch.notes.extend(notes);
-    Ok(report)
+    judge(snapshot, &plan, request, checks)
 }
 
 fn judge(mut snapshot: Snapshot<'_>, plan: &Plan, request: &Request, checks: Checks) -> Result<Validated> {

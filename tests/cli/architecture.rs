@@ -8,7 +8,7 @@ const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
 
 /// A module may import only those before it.
 const LAYERS: &str = "testing path text tokens error progress block disk config git source extract cache model pair \
-    snapshot sync explain search tree graph summary activity memory agent cli main";
+    snapshot sync explain search tree graph summary refresh activity memory agent cli main";
 
 const PURE: [&str; 5] = ["block", "config", "extract", "model", "pair"];
 

@@ -6,8 +6,9 @@ use serde::Deserialize;
 use super::{Call, locate, with_notes};
 use crate::error::Result;
 use crate::git::Repo;
+use crate::refresh;
 use crate::source::Basis;
-use crate::sync::{self, Checks, Effect, PatchMode, Request};
+use crate::sync::{Checks, Effect, PatchMode, Request};
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -50,7 +51,7 @@ impl Call for Patch {
     fn call(self, repo: &Repo) -> Result<String> {
         let paths = self.paths.iter().map(|path| locate(repo, path)).collect::<Result<_>>()?;
         let report =
-            sync::patch(repo, Basis::WorkTree, &Request { paths, ..self.mode.request() }, Effect::Write)?;
+            refresh::patch(repo, Basis::WorkTree, &Request { paths, ..self.mode.request() }, Effect::Write)?;
         Ok(with_notes(&report, &report.notes))
     }
 }
@@ -74,7 +75,7 @@ impl Call for Validate {
     const WRITES: bool = true;
 
     fn call(self, repo: &Repo) -> Result<String> {
-        let report = sync::validate(
+        let report = refresh::validate(
             repo,
             Basis::WorkTree,
             &self.mode.request(),

@@ -177,6 +177,43 @@ fn a_summary_follows_a_rename_with_no_provider() {
 }
 
 #[test]
+fn a_moved_file_keeps_its_summary_through_a_commit_or_a_patch() {
+    let repo = shop();
+    set(&repo, "cart/total.rs", "Adds up an order.");
+    repo.commit("Summarise");
+    repo.ok(&["install", "git"]);
+    repo.git(&["mv", "cart", "basket"]);
+    repo.git(&["commit", "-q", "-m", "Rename"]);
+    assert_eq!(paths(&entries(&repo)), ["basket/total.rs"]);
+    assert_eq!(repo.status(), "");
+
+    std::fs::rename(repo.root.join("basket/total.rs"), repo.root.join("basket/sum.rs")).unwrap();
+    repo.ok(&["patch"]);
+    assert!(repo.section("basket/.pi-map.md", "files").contains("`sum.rs` Adds up an order."));
+    assert_eq!(repo.pairs(), repo.fresh_pairs());
+}
+
+#[test]
+fn with_a_provider_the_tree_shows_what_is_awaited_and_a_commit_can_ask_for_it() {
+    let (repo, server) = (shop(), Server::start([]));
+    assert!(!repo.ok(&["tree"]).contains("[generating...]"));
+    let settings = format!("[summarize]\nendpoint = {:?}\nmodel = \"m\"\nnew_files = true\n", server.url);
+    repo.write(repo.home.join(".config/pimap/config.toml"), settings);
+    assert!(repo.ok(&["tree"]).contains("total.rs - [generating...]"));
+
+    repo.ok(&["install", "git"]);
+    repo.write("pay/cash.rs", "pub fn count() {}\n");
+    repo.commit("Take cash");
+    // The work is another process's, and its log is the last thing that it writes.
+    let is_done = || !repo.read(".git/pimap/summarize.log").is_empty();
+    assert!((0..1200).any(|_| is_done() || {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        false
+    }));
+    assert_eq!(paths(&entries(&repo)), ["pay/cash.rs"]);
+}
+
+#[test]
 fn set_refuses_what_it_cannot_store() {
     let repo = shop();
     let long = "word ".repeat(50);

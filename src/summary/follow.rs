@@ -1,0 +1,78 @@
+//! Carries summaries along with files that were moved, unchanged, since HEAD.
+//!
+//! This is cheap enough for a commit hook. `summarize` finds the other renames, from history.
+
+use std::collections::BTreeMap;
+
+use super::ledger::{self, Ledger};
+use super::upkeep::{Upkeep, moved_directory};
+use crate::config::summaries::FILE;
+use crate::error::Result;
+use crate::git::{Change, ObjectId, Repo};
+use crate::path::RepoPath;
+use crate::source::{Basis, Source};
+use crate::sync::Effect;
+
+/// Rewrites the summaries file of `basis`, if it has one and a summarised path has moved.
+pub fn follow_moves(repo: &Repo, basis: &Basis) -> Result<()> {
+    let file = RepoPath::new(FILE);
+    // What `git commit PATH` stages would be missing from the real index.
+    if !file.under(repo.root()).is_file() || repo.is_partial_commit() {
+        return Ok(());
+    }
+    let mut source = Source::open(repo, basis.clone())?;
+    let renames = exact_renames(&repo.diff(repo.head_tree(), &mut source.listing)?);
+    if renames.is_empty() || !source.unmerged.is_empty() {
+        return Ok(());
+    }
+    let document = source.config.summaries.document();
+    let is_gone = |path: &&RepoPath| {
+        source.listing.get(path.as_str()).is_none() && source.listing.below(path).is_empty()
+    };
+    let destination =
+        |path: &RepoPath| renames.get(path).cloned().or_else(|| moved_directory(path, &renames));
+    let moved =
+        document.entries.keys().filter(is_gone).filter_map(|old| Some((old.clone(), destination(old)?)));
+    // Two summaries must not land on one path, nor on one that has its own.
+    let by_destination: BTreeMap<RepoPath, RepoPath> =
+        moved.filter(|(_, new)| !document.entries.contains_key(new)).map(|(old, new)| (new, old)).collect();
+    let upkeep = Upkeep {
+        moved: by_destination.into_iter().map(|(new, old)| (old, new)).collect(),
+        dropped: Vec::new(),
+    };
+    if upkeep.moved.is_empty() || !document.faults.is_empty() {
+        return Ok(());
+    }
+    if *basis == Basis::WorkTree {
+        return Ledger::open(repo, Effect::Write)?.update(|document| upkeep.apply(document));
+    }
+
+    let mut updated = document.clone();
+    upkeep.apply(&mut updated);
+    let (_lock, text) = (ledger::lock(repo), updated.to_text());
+    let staged = source.listing.get(FILE).map(|file| file.id);
+    if repo.disk().read(&file)?.map(|bytes| repo.blob_id(&bytes)) == staged {
+        repo.disk().write(&file, text.as_bytes())?;
+    }
+    repo.stage(&BTreeMap::from([(file, Some(text.as_str()))]))
+}
+
+/// Each removed file, and an added one with its content: of the same name, if there is a choice.
+fn exact_renames(changes: &[Change]) -> BTreeMap<RepoPath, RepoPath> {
+    let mut added: BTreeMap<ObjectId, Vec<&RepoPath>> = BTreeMap::new();
+    for file in changes.iter().filter(|change| change.old.is_none()).filter_map(|change| change.new.as_ref())
+    {
+        added.entry(file.id).or_default().push(&file.path);
+    }
+    let removed =
+        changes.iter().filter(|change| change.new.is_none()).filter_map(|change| change.old.as_ref());
+    // One empty file is no sign of another.
+    let telling = removed.filter(|file| !file.id.is_empty_blob());
+    telling
+        .filter_map(|old| {
+            let twins = added.get_mut(&old.id).filter(|twins| !twins.is_empty())?;
+            let at = twins.iter().position(|twin| twin.name() == old.path.name()).unwrap_or(0);
+            Some((old.path.clone(), twins.remove(at).clone()))
+        })
+        .collect()
+}
