@@ -90,6 +90,11 @@ impl Language {
         self.row().name
     }
 
+    /// The language with this [`Self::name`].
+    pub fn named(name: &str) -> Option<Self> {
+        TABLE.iter().find(|row| row.name == name).map(|row| row.language)
+    }
+
     /// The name among a map's tags.
     pub fn tag(self) -> &'static str {
         if self == Self::Tsx { Self::TypeScript.name() } else { self.name() }

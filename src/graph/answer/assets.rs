@@ -5,7 +5,9 @@ use serde::Serialize;
 use crate::config::{self, authority::Authority};
 use crate::extract::SymbolKind;
 use crate::graph::owners::{Owners, Ownership};
-use crate::graph::records::{Class, Confidence, Edge, Endpoint, FileId, Gap, Graph, Package, Relation};
+use crate::graph::records::{
+    Class, Confidence, Edge, Endpoint, FileId, Gap, Graph, Package, Relation, label,
+};
 use crate::path::RepoPath;
 
 /// The part of an answer that an asset belongs to.
@@ -247,7 +249,7 @@ impl Asset {
 
 impl Link {
     pub fn new(kind: Relation, from: String, to: String, provenance: Provenance) -> Self {
-        let id = format!("{from} {} {to}", crate::graph::records::label(kind));
+        let id = format!("{from} {} {to}", label(kind));
         Self { id, kind, from, to, provenance }
     }
 }

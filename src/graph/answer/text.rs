@@ -115,7 +115,12 @@ impl Answer {
     fn group(&self, f: &mut Formatter<'_>, size: &GroupSize) -> fmt::Result {
         let (title, absence_matters) = title(size.group);
         if size.total == 0 {
-            return if absence_matters { writeln!(f, "{title}: {NOT_FOUND}\n") } else { Ok(()) };
+            let has_possible = self.assets.iter().any(|asset| asset.group == Some(Group::Possible));
+            return if absence_matters && !(size.group == Group::Direct && has_possible) {
+                writeln!(f, "{title}: {NOT_FOUND}\n")
+            } else {
+                Ok(())
+            };
         }
         writeln!(f, "{title} ({})", size.total)?;
         let assets: Vec<&Asset> =

@@ -25,11 +25,8 @@ pub fn describe(snapshot: &Snapshot<'_>, model: &Model<'_>, entry: &Entry, scope
     let file = File {
         path: entry.path().clone(),
         content_id: content_id(&entry.file),
-        class: class(entry),
-        language: entry
-            .language
-            .filter(|&language| language != Language::Script)
-            .map(|language| language.name().into()),
+        class: class(entry, &facts),
+        language: language(entry, &facts).map(|language| language.name().into()),
         gap: if in_scope { gap(snapshot, entry, &facts) } else { Some(Gap::OutsideScope) },
         role: in_scope.then(|| model.summary(entry, &facts)).flatten(),
         namespace: facts.package,
@@ -50,7 +47,7 @@ pub fn content_id(file: &git::File) -> Option<String> {
 
 fn interface(detail: &Detail, facts: &Facts) -> u64 {
     let mut hasher = Xxh3::new();
-    facts.package.hash(&mut hasher);
+    (&facts.package, &facts.script_language, facts.skipped.is_some()).hash(&mut hasher);
     for definition in detail.definitions.iter().filter(|definition| definition.kind != SymbolKind::Heading) {
         // A variable that ends on an import's line may be bound by it.
         let import = detail.imports.binary_search_by_key(&definition.end_line, |site| site.line).ok();
@@ -68,13 +65,22 @@ fn symbol(definition: Definition) -> Symbol {
     Symbol { name, parent, kind, public, line, end_line }
 }
 
-fn class(entry: &Entry) -> Class {
+/// A script with no extension is in the language of its shebang.
+fn language(entry: &Entry, facts: &Facts) -> Option<Language> {
+    match entry.language {
+        Some(Language::Script) => Language::named(facts.script_language.as_ref()?),
+        language => language,
+    }
+}
+
+fn class(entry: &Entry, facts: &Facts) -> Class {
     match entry.class {
         _ if matches!(entry.language, Some(Language::Protobuf | Language::OpenApi)) => Class::Contract,
         model::Class::Source => Class::Source,
         model::Class::Test => Class::Test,
         model::Class::Document => Class::Document,
         model::Class::Manifest => Class::Manifest,
+        model::Class::Other if facts.script_language.is_some() => Class::Source,
         model::Class::Other => Class::Other,
     }
 }
@@ -97,7 +103,7 @@ fn gap(snapshot: &Snapshot<'_>, entry: &Entry, facts: &Facts) -> Option<Gap> {
         Some(Skip::TooComplex) => Some(Gap::TooComplex),
         None if snapshot.missing().contains(entry.path()) => Some(Gap::Unreadable),
         None if snapshot.layout().faults.contains_key(entry.path()) => Some(Gap::BrokenSyntax),
-        None if entry.class == model::Class::Manifest || entry.language.is_some() => None,
+        None if entry.class == model::Class::Manifest || language(entry, facts).is_some() => None,
         None => Some(Gap::NoExtractor),
     }
 }

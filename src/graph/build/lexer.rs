@@ -165,15 +165,27 @@ impl<'t> Lexer<'t> {
         }
         // In Rust only `::` continues a path, and `self.x` is a member of `Self`.
         let is_self = self.language == Language::Rust && first == "self" && self.joint(&["."]).is_some();
-        let joints: &[&str] =
-            if self.language == Language::Rust && !is_self { &["::"] } else { &[".", "::"] };
+        let joints: &[&str] = if self.language == Language::Rust { &["::"] } else { &[".", "::"] };
         let mut name =
             format!("{}{}", if is_member { "." } else { "" }, if is_self { "Self" } else { first });
+        if is_self {
+            self.at += 1;
+            name.extend([".", self.take_word()]);
+        }
         while let Some(joint) = self.joint(joints) {
             self.at += joint.len();
             name.extend([".", self.take_word()]);
         }
-        if !DEFINERS.contains(&before) && name.len() <= MAX_NAME_BYTES && !self.is_label(&name, before) {
+        // A Rust field may share its name with a method, which is always called.
+        let is_field = self.language == Language::Rust
+            && (before == "." || is_self)
+            && !self.rest().starts_with('(')
+            && !self.rest().starts_with("::");
+        if !DEFINERS.contains(&before)
+            && name.len() <= MAX_NAME_BYTES
+            && !self.is_label(&name, before)
+            && !is_field
+        {
             self.found.push((start, name));
         }
     }
@@ -267,7 +279,7 @@ mod tests {
     fn comments_strings_and_imports_are_not_uses() {
         let python = "from a import (\n b)\n# c\nd.e('g', h=f'{i.j} {{k}}').l\n'''\nm'''";
         assert_eq!(names(Language::Python, python), ".l d.e f i.j");
-        let rust = "use a::{\nb};\nc::d::<'e>(r#\"f\"g\"#, '\"').h(self.i); /* j */";
+        let rust = "use a::{\nb};\nc::d::<'e>(r#\"f\"g\"#, '\"').h(self.i(), self.k.l); /* j */";
         assert_eq!(names(Language::Rust, rust), ".h Self.i c.d e");
         let script = "import {\n a } from 'b'\nc(/'d/, `e ${f({ g: h })} i`)?.j(...k)";
         assert_eq!(names(Language::TypeScript, script), ".j c f h k");

@@ -89,8 +89,11 @@ impl<'s, 'a> Linker<'s, 'a> {
         }
         for binding in &site.taken {
             let mut trail = Trail::default();
-            let place = self.names.follow(binding, self.language, &mut trail);
-            self.refer(place, &trail, &[site.line]);
+            match self.names.follow(binding, self.language, &mut trail) {
+                // The import's own edge says as much.
+                Place::File(_) if binding.rest.is_empty() => {}
+                place => self.refer(place, &trail, &[site.line]),
+            }
         }
     }
 
@@ -154,7 +157,8 @@ impl<'s, 'a> Linker<'s, 'a> {
             place = Place::Symbol(file, at);
         }
         self.refer(place, &trail, lines);
-        if !matches!(place, Place::Outside) {
+        // What is left of a Rust path is no member of some value.
+        if !matches!(place, Place::Outside) && self.language != Language::Rust {
             self.note_members(rest, lines);
         }
     }
@@ -174,6 +178,7 @@ impl<'s, 'a> Linker<'s, 'a> {
         let import = Import::module(&segments.join("::"));
         for resolved in self.names.resolver.trace(self.names.entry(self.file), &import, &inline) {
             let start = self.names.place(&resolved.target);
+            let rest: Vec<&str> = resolved.rest.iter().map(String::as_str).collect();
             match resolved.target {
                 Target::External(name) => {
                     self.add(Relation::References, Endpoint::External(name), Confidence::High, &[line])
@@ -182,14 +187,10 @@ impl<'s, 'a> Linker<'s, 'a> {
                 // `T::new` may be any type's, but `Vec::new` is not this repository's.
                 Target::Unresolved if segments[0].len() > 1 => {}
                 Target::Unresolved => self.note_members(members, &[line]),
-                _ if resolved.rest.len() < segments.len() => {
-                    self.walk(
-                        start,
-                        &segments[segments.len() - resolved.rest.len() - 1..],
-                        Trail::default(),
-                        &[line],
-                    );
+                _ if rest.len() < segments.len() && segments.ends_with(&rest) => {
+                    self.walk(start, &segments[segments.len() - rest.len() - 1..], Trail::default(), &[line]);
                 }
+                // The path went through an inline module.
                 _ => {
                     let mut trail = Trail::default();
                     let binding = Binding { start, rest: resolved.rest, loose: false };

@@ -5,6 +5,7 @@ mod describe;
 mod lexer;
 mod link;
 mod names;
+mod namespaces;
 mod scope;
 
 pub use describe::content_id;
@@ -16,11 +17,12 @@ use self::describe::describe;
 use self::link::Links;
 use self::names::Names;
 use super::mentions::Mentions;
-use super::records::{Directory, FileId, Graph, Origin};
+use super::records::{Directory, FileId, Gap, Graph, Origin};
 use crate::cache::{self, Key, Store};
+use crate::config::Config;
 use crate::error::Result;
 use crate::git::{self, Repo};
-use crate::model::{self, Entry, Model};
+use crate::model::{self, Entry, Layout, Model};
 use crate::path::RepoPath;
 use crate::progress::Progress;
 use crate::snapshot::Snapshot;
@@ -47,6 +49,7 @@ pub fn open(repo: &Repo, basis: Basis) -> Result<(Snapshot<'_>, Graph)> {
     let store = Store::<Built>::open(repo, "graph", 0);
     let (source, cached) = rayon::join(|| Source::open(repo, basis), || store.get(slot));
     let snapshot = Snapshot::of(source?);
+    // A file that could not be read may be there next time, with the same ID.
     let is_whole = || snapshot.source.unreadable.is_empty() && snapshot.missing().is_empty();
     let edits = cached.filter(|_| is_whole()).and_then(|built| Some((built.edits(&snapshot.source)?, built)));
     let built = match edits {
@@ -98,6 +101,9 @@ impl Built {
 
     /// The files whose content differs from `source`, or `None` if more than that does.
     fn edits(&self, source: &Source<'_>) -> Option<Vec<FileId>> {
+        if self.code != cache::BUILD_ID {
+            return None;
+        }
         let mut files = source.files();
         let mut edited = Vec::new();
         for (id, (known, stamp)) in self.graph.files.iter().zip(&self.stamps).enumerate() {
@@ -112,10 +118,10 @@ impl Built {
             model::is_layout_input(&file.path)
                 || declared::CODEOWNERS.contains(&file.path.as_str())
                 || changed_kind
-                || file.gap.is_some_and(|gap| gap != super::records::Gap::NoExtractor)
+                || file.gap.is_some_and(|gap| gap != Gap::NoExtractor)
         };
         let is_same_shape = files.next().is_none() && !edited.iter().any(reaches_further);
-        (self.code == cache::BUILD_ID && is_same_shape).then_some(edited)
+        is_same_shape.then_some(edited)
     }
 
     /// Other files are linked again only if an edit changed what a file defines or imports.
@@ -146,14 +152,24 @@ fn link(graph: &mut Graph, snapshot: &Snapshot<'_>, files: &[FileId]) {
     let store = Store::open(snapshot.source.repo, "mentions", entries.len());
     let is_read = |id: FileId| graph.files[id].gap.is_none();
     let imports = |id: FileId| if is_read(id) { snapshot.detail(&entries[id]).imports } else { Vec::new() };
-    let names = Names::new(&graph.files, snapshot.layout(), &imports);
+    let unfolded = unfolded(snapshot);
+    let names = Names::new(&graph.files, unfolded.as_ref().unwrap_or(snapshot.layout()), &imports);
     let links = files.par_iter().filter(|&&id| is_read(id)).filter_map(|&id| {
-        let mentions = mentions(&store, &snapshot.source, &entries[id]).unwrap_or_default();
-        Some((id, Links::new(&names, id, entries[id].language?, &mentions)))
+        let mentions = mentions(&store, &snapshot.source, names.entry(id)).unwrap_or_default();
+        Some((id, Links::new(&names, id, names.entry(id).language?, &mentions)))
     });
     let links: Vec<_> = links.collect();
     drop(names);
     links.into_iter().for_each(|(id, links)| links.put_in(&mut graph.files[id]));
+}
+
+/// Folding hides a directory's manifests, but its imports need them. `None` if it hides none.
+fn unfolded(snapshot: &Snapshot<'_>) -> Option<Layout> {
+    let (layout, source) = (snapshot.layout(), &snapshot.source);
+    let mut manifests = layout.entries().iter().filter(|entry| entry.class == model::Class::Manifest);
+    manifests.find(|entry| !layout.is_mapped(entry.path().dir_str()))?;
+    let config = Config { fold: Vec::new(), unfold: vec!["**".into()], ..source.config.clone() };
+    Some(Layout::new(source.files(), &config, &source.attributes, &|file| source.text(file)))
 }
 
 fn mentions(store: &Store<'_, Mentions>, source: &Source<'_>, entry: &Entry) -> Option<Mentions> {

@@ -5,10 +5,12 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::is_javascript;
+use super::namespaces::Namespaces;
 use super::scope::{Binding, Scope};
-use crate::extract::{ImportSite, Language, SymbolKind};
+use crate::extract::{Import, ImportKind, ImportSite, Language, SymbolKind};
 use crate::graph::records::{Class, File, FileId, Symbol};
-use crate::model::{Dir, Entry, Layout, Resolver, Target};
+use crate::model::{Dir, Entry, Layout, Resolved, Resolver, Target};
+use crate::path::RepoPath;
 
 /// How many files one name may be passed through.
 const MAX_HOPS: usize = 24;
@@ -44,8 +46,11 @@ pub struct Names<'a> {
     pub files: &'a [File],
     pub resolver: Resolver<'a>,
     layout: &'a Layout,
+    /// Entries for the scripts whose language only their shebang gives.
+    scripts: FxHashMap<FileId, Entry>,
     read_imports: ReadImports<'a>,
     scopes: Vec<OnceLock<Scope<'a>>>,
+    namespaces: OnceLock<Namespaces<'a>>,
     top_level: Definitions<'a>,
     members: Definitions<'a>,
 }
@@ -59,12 +64,28 @@ impl<'a> Names<'a> {
                 index.entry(&symbol.name).or_default().push((id, at));
             }
         }
+        let scripts =
+            layout.entries().iter().enumerate().filter(|(_, entry)| entry.language == Some(Language::Script));
+        let scripts = scripts.map(|(id, entry)| {
+            let language = files[id].language.as_deref().and_then(Language::named);
+            (id, Entry { file: entry.file.clone(), language, ..*entry })
+        });
         let scopes = files.iter().map(|_| OnceLock::new()).collect();
-        Self { files, resolver: Resolver::new(layout), layout, read_imports, scopes, top_level, members }
+        Self {
+            files,
+            resolver: Resolver::new(layout),
+            layout,
+            scripts: scripts.collect(),
+            read_imports,
+            scopes,
+            namespaces: OnceLock::new(),
+            top_level,
+            members,
+        }
     }
 
-    pub fn entry(&self, file: FileId) -> &'a Entry {
-        &self.layout.entries()[file]
+    pub fn entry(&self, file: FileId) -> &Entry {
+        self.scripts.get(&file).unwrap_or(&self.layout.entries()[file])
     }
 
     pub fn scope(&self, file: FileId) -> &Scope<'a> {
@@ -73,13 +94,24 @@ impl<'a> Names<'a> {
 
     pub fn place(&self, target: &Target<'a>) -> Place<'a> {
         match target {
-            Target::File(entry) => {
-                let found = self.files.binary_search_by(|file| file.path.cmp(entry.path()));
-                found.map_or(Place::Outside, Place::File)
-            }
+            Target::File(entry) => self.id(entry).map_or(Place::Outside, Place::File),
             Target::Dir(dir) => Place::Dir(dir),
             _ => Place::Outside,
         }
+    }
+
+    /// Follows an import by the layout, or else by the namespaces that files declare.
+    pub fn trace(&self, file: FileId, import: &Import, inline: &[String]) -> Vec<Resolved<'a>> {
+        let entry = self.entry(file);
+        let declared = match (entry.language, import.kind) {
+            (Some(language @ (Language::CSharp | Language::Php | Language::Elixir)), ImportKind::Module) => {
+                self.namespaces
+                    .get_or_init(|| Namespaces::new(self.files, self.layout))
+                    .find(language, &import.spec)
+            }
+            _ => Vec::new(),
+        };
+        if declared.is_empty() { self.resolver.trace(entry, import, inline) } else { declared }
     }
 
     /// Whether any type in the repository has a member of this name.
@@ -89,12 +121,7 @@ impl<'a> Names<'a> {
 
     pub fn go_package_name(&self, dir: &Dir) -> Option<&'a str> {
         let sources = self.layout.files(dir).filter(|entry| entry.language == Some(Language::Go));
-        let mut names = sources.filter_map(|entry| {
-            match self.place(&Target::File(self.layout.entry(entry.path().as_str())?)) {
-                Place::File(file) => self.files[file].namespace.as_deref(),
-                _ => None,
-            }
-        });
+        let mut names = sources.filter_map(|entry| self.files[self.id(entry)?].namespace.as_deref());
         names.find(|name| *name != "main" && !name.ends_with("_test"))
     }
 
@@ -186,6 +213,10 @@ impl<'a> Names<'a> {
         }
     }
 
+    fn id(&self, entry: &Entry) -> Option<FileId> {
+        self.files.binary_search_by(|file| file.path.cmp(entry.path())).ok()
+    }
+
     fn symbol(&self, (file, at): (FileId, usize)) -> &'a Symbol {
         &self.files[file].symbols[at]
     }
@@ -240,7 +271,7 @@ impl<'a> Names<'a> {
         (path.stem() == "__init__").then(|| self.python_module(&path.dir().join(name)))?
     }
 
-    fn python_module(&self, path: &crate::path::RepoPath) -> Option<Place<'a>> {
+    fn python_module(&self, path: &RepoPath) -> Option<Place<'a>> {
         Some(self.place(&self.resolver.python_target(path))).filter(|place| !matches!(place, Place::Outside))
     }
 

@@ -53,7 +53,7 @@ impl<'a> Scope<'a> {
         }
         let entry = names.entry(file);
         for ImportSite { import, line, scope: inline } in imports {
-            for (at, resolved) in names.resolver.trace(entry, &import, &inline).into_iter().enumerate() {
+            for (at, resolved) in names.trace(file, &import, &inline).into_iter().enumerate() {
                 let mut binder =
                     Binder { scope: &mut scope, names, file, import: &import, line, taken: Vec::new() };
                 binder.bind(entry, &resolved, at);
@@ -90,8 +90,15 @@ impl<'a> Binder<'_, 'a> {
             Some(Language::Python) => self.python(entry, whole, at),
             Some(Language::Rust) => self.rust(whole, &resolved.target),
             Some(Language::Go) => self.go(whole),
-            Some(Language::Java | Language::Kotlin | Language::Scala) => self.by_last_segment(whole, "."),
+            Some(Language::Php) if self.import.kind == ImportKind::Module => {
+                self.by_last_segment(whole, "\\")
+            }
+            Some(Language::Java | Language::Kotlin | Language::Scala | Language::Elixir) => {
+                self.by_last_segment(whole, ".")
+            }
             Some(language) if is_javascript(language) => self.javascript(whole),
+            Some(Language::Lua) => self.required(&whole),
+            Some(Language::CSharp) if !self.import.names.is_empty() => self.by_last_segment(whole, "."),
             Some(language) if language.is_code() => self.glob(whole),
             _ => {}
         }
@@ -194,7 +201,11 @@ impl<'a> Binder<'_, 'a> {
 
     fn glob(&mut self, binding: Binding<'a>) {
         let keeps_private = self.names.entry(self.file).language.is_some_and(|language| {
-            is_javascript(language) || matches!(language, Language::Go | Language::Java | Language::Kotlin)
+            is_javascript(language)
+                || matches!(
+                    language,
+                    Language::Go | Language::Java | Language::Kotlin | Language::Scala | Language::CSharp
+                )
         });
         if !matches!(binding.start, Place::Outside) {
             self.scope.globs.push(Glob { binding, passed_on: self.import.reexport || !keeps_private });

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::target::Target;
 use super::{Asked, some_of};
 use crate::graph::answer::{Asset, Group, Link};
-use crate::graph::records::{Confidence, Edge, Endpoint, FileId, Relation, label};
+use crate::graph::records::{Confidence, Edge, Endpoint, FileId, Graph, Relation};
 
 /// The edges that end in one file, directory or external package.
 type Inbound = Vec<(FileId, Edge)>;
@@ -106,13 +106,18 @@ impl Asked<'_> {
     }
 }
 
-fn dependency(mut asset: Asset, depth: u8, edges: &Inbound, graph: &crate::graph::records::Graph) -> Asset {
+fn dependency(mut asset: Asset, depth: u8, edges: &Inbound, graph: &Graph) -> Asset {
     let names = some_of(edges.iter().filter_map(|(_, edge)| match edge.to {
         Endpoint::Symbol(file, at) => Some(graph.files[file].symbols[at].full_name()),
         _ => None,
     }));
-    let what =
-        if names.is_empty() { some_of(edges.iter().map(|(_, edge)| label(edge.relation))) } else { names };
+    let what = match edges.iter().map(|(_, edge)| edge.relation).min() {
+        _ if !names.is_empty() => names,
+        Some(Relation::Contains) => "declared".into(),
+        Some(Relation::LinksTo) => "linked".into(),
+        Some(Relation::References) => "named".into(),
+        _ => "imported".into(),
+    };
     let via =
         edges.first().filter(|_| depth > 1).map(|(from, _)| format!(", through {}", graph.files[*from].path));
     asset.provenance.confidence =

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::Asked;
 use super::inbound::{Inbound, Matches, Subject, User};
 use super::target::Target;
-use super::users::{Walk, carrier, in_inline_tests, show};
+use super::users::{Stride, Walk, carrier, in_inline_tests, show};
 use crate::extract::Language;
 use crate::graph::answer::{Group, Link};
 use crate::graph::records::{Class, Confidence, Endpoint, File, FileId, Graph, Relation};
@@ -16,8 +16,8 @@ use crate::model;
 const ENOUGH_TESTS: usize = 3;
 /// How many steps past the asked depth it may go.
 const EXTRA_STEPS: u8 = 3;
-/// The most tests taken from each of those steps.
-const TESTS_A_STEP: usize = 8;
+/// Those steps bring the list up to no more than this.
+const FEW_TESTS: usize = 6;
 
 impl Asked<'_> {
     pub(super) fn impact(&mut self, targets: &[Target]) {
@@ -46,11 +46,16 @@ impl Asked<'_> {
             if !is_asked && tests.likely() >= ENOUGH_TESTS {
                 break;
             }
-            let step = walk.step();
-            let users =
-                tests.take_from(&walk.inbound, step, if is_asked { usize::MAX } else { TESTS_A_STEP });
+            let (stride, room) = if is_asked {
+                (Stride::FilesToo, usize::MAX)
+            } else {
+                (Stride::Symbols, FEW_TESTS - tests.likely())
+            };
+            let step = walk.step(stride);
+            let users = tests.take_from(&walk.inbound, step, room);
             indirect.extend(users.into_iter().filter(|user| is_asked && known.insert(user.file)));
         }
+        tests.add_namesakes(&walk.inbound, walk.start());
         self.add_direct(direct);
         self.add_tests(&tests.ranked());
         self.add_users(Group::Indirect, indirect);
@@ -63,7 +68,11 @@ impl Asked<'_> {
             let (Some(mut asset), mut links) = show(graph, assets, test) else { return (None, Vec::new()) };
             if let Some(why) = why {
                 asset = asset.because(*why);
-                asset.provenance = assets.seen_in(test.file, Confidence::High, &[]);
+                asset.provenance = assets.seen_in(
+                    test.file,
+                    if test.depth == 0 { Confidence::High } else { Confidence::Medium },
+                    &[],
+                );
             } else if test.depth > 1 {
                 asset.why = asset.why.map(|why| format!("{why}, {} steps away", test.depth));
             }
@@ -108,6 +117,23 @@ impl<'g> Tests<'g> {
         }
     }
 
+    /// The tests that are named after a file of the subject, and lie beside it or use it.
+    fn add_namesakes(&mut self, inbound: &Inbound<'_>, subject: &Subject) {
+        let files = &self.graph.files;
+        let homes = homes(subject);
+        for (id, test) in self.graph.scanned().filter(|(_, file)| file.class == Class::Test) {
+            let is_beside = |&home: &FileId| files[home].path.dir_str() == test.path.dir_str();
+            let used =
+                test.edges.iter().filter_map(|edge| edge.to.file()).filter(|used| homes.contains(used));
+            let mut near = homes.iter().copied().filter(is_beside).chain(used);
+            let is_namesake =
+                near.any(|home| files[home].class == Class::Source && topic(&files[home]) == topic(test));
+            if is_namesake && self.is_runnable(inbound, id) && self.known.insert(id) {
+                self.found.push((User::new(id, 1), Some("is named after its file")));
+            }
+        }
+    }
+
     /// Takes at most `limit` tests out of `users`, and returns the users that are not tests.
     fn take_from(&mut self, inbound: &Inbound<'_>, users: Vec<User>, limit: usize) -> Vec<User> {
         let (mut tests, mut others) = (Vec::new(), Vec::new());
@@ -136,7 +162,7 @@ impl<'g> Tests<'g> {
 
     fn ranked(mut self) -> Vec<(User, Option<&'static str>)> {
         let mut found = std::mem::take(&mut self.found);
-        found.sort_by_cached_key(|(test, why)| (why.is_none(), self.rank(test)));
+        found.sort_by_cached_key(|(test, _)| (test.depth > 0, self.rank(test)));
         found
     }
 
@@ -151,8 +177,17 @@ impl<'g> Tests<'g> {
             .edges()
             .filter_map(|edge| edge.to.file())
             .any(|used| topic(&self.graph.files[used]) == own_topic);
-        let is_doubtful = test.confidence() == Confidence::Low && !of_symbol;
-        (is_doubtful, !of_symbol, !of_file, test.depth, !of_used, Reverse(test.lines().len()), test.file)
+        let is_doubtful = test.confidence() == Confidence::Low && !of_symbol && !of_file;
+        (
+            is_doubtful,
+            test.depth > 1,
+            !of_symbol,
+            !of_file,
+            test.depth,
+            !of_used,
+            Reverse(test.lines().len()),
+            test.file,
+        )
     }
 
     /// Tells a test from the helpers and fixtures around it.

@@ -4,6 +4,7 @@ use super::Asked;
 use super::target::{Target, Typed};
 use crate::graph::answer::{Group, Link};
 use crate::graph::records::{Endpoint, Relation};
+use crate::path::{RepoPath, quote};
 
 /// How alike two names must be for one to be suggested for the other.
 const LIKENESS: f64 = 0.75;
@@ -45,8 +46,7 @@ impl Asked<'_> {
             Endpoint::File(file) => symbols(file, None),
             Endpoint::Symbol(file, at) => symbols(file, Some(&graph.files[file].symbols[at].name)),
             Endpoint::Dir(ref path) => {
-                let is_child =
-                    |other: &crate::path::RepoPath| other.dir_str() == path.as_str() && !other.is_root();
+                let is_child = |other: &RepoPath| other.dir_str() == path.as_str() && !other.is_root();
                 let has_scanned = |dir| graph.below(dir).any(|id| graph.files[id].is_scanned());
                 let dirs = graph.dirs.iter().filter(|dir| is_child(&dir.path) && has_scanned(&dir.path));
                 let files = graph.scanned().filter(|(_, file)| is_child(&file.path));
@@ -72,27 +72,27 @@ impl Asked<'_> {
         {
             self.answer.note("It is outside this snapshot's scope.");
         } else if let Some(nearest) = self.nearest(typed) {
-            self.answer.note(format!("Did you mean {}?", crate::path::quote(&nearest)));
+            self.answer.note(format!("Did you mean {}?", quote(&nearest)));
         }
     }
 
     fn nearest(&self, typed: &Typed<'_>) -> Option<String> {
-        let likeness = |wanted: &str, name: &str| match wanted.len().abs_diff(name.len()) {
-            0..=3 => strsim::normalized_damerau_levenshtein(&wanted.to_lowercase(), &name.to_lowercase()),
-            _ => 0.0,
-        };
+        let (file_name, symbol_name) = (typed.text.rsplit('/').next()?, typed.last_name());
+        let may_be_symbol = !typed.text.contains('/') || typed.text.contains(['#', ':']);
         let (mut best, mut nearest) = (LIKENESS, None);
-        let file_name = typed.text.rsplit('/').next().unwrap_or_default();
         for (_, file) in self.graph.scanned() {
-            let score =
-                likeness(typed.text, file.path.as_str()).max(likeness(file_name, file.path.name()) * 0.9);
+            // Of files with a like name, the one with a like path.
+            let by_name = likeness(file_name, file.path.name());
+            let score = if by_name > best {
+                by_name * 0.9 + likeness(typed.text, file.path.as_str()) * 0.1
+            } else {
+                0.0
+            };
             if score > best {
                 (best, nearest) = (score, Some(file.path.as_str().to_owned()));
             }
-            for symbol in
-                file.symbols.iter().filter(|_| !typed.text.contains('/') || typed.text.contains(['#', ':']))
-            {
-                let score = likeness(typed.last_name(), &symbol.name);
+            for symbol in file.symbols.iter().filter(|_| may_be_symbol) {
+                let score = likeness(symbol_name, &symbol.name);
                 if score > best {
                     (best, nearest) = (score, Some(format!("{}#{}", file.path.as_str(), symbol.full_name())));
                 }
@@ -100,4 +100,16 @@ impl Asked<'_> {
         }
         nearest
     }
+}
+
+/// From 0 to 1. Names that differ at both ends, or much in length, are not compared.
+fn likeness(typed: &str, name: &str) -> f64 {
+    let ends = |text: &str| {
+        [text.bytes().next(), text.bytes().next_back()].map(|end| end.map(|byte| byte.to_ascii_lowercase()))
+    };
+    let shares_an_end = ends(typed).iter().zip(ends(name)).any(|(a, b)| *a == b);
+    if !shares_an_end || typed.len().abs_diff(name.len()) > 2 {
+        return 0.0;
+    }
+    strsim::normalized_damerau_levenshtein(&typed.to_lowercase(), &name.to_lowercase())
 }

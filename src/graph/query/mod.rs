@@ -9,6 +9,7 @@ mod lookup;
 mod target;
 mod users;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use self::target::Target;
@@ -217,12 +218,13 @@ impl Asked<'_> {
     }
 }
 
-/// `a, b, c and 2 more`.
+/// `a, b, c and 2 more`: as many as fit in part of a line.
 fn some_of(names: impl IntoIterator<Item = String>) -> String {
-    const SHOWN: usize = 3;
-    let mut seen = rustc_hash::FxHashSet::default();
+    const ROOM: usize = 48;
+    let mut seen = FxHashSet::default();
     let names: Vec<String> = names.into_iter().filter(|name| seen.insert(name.clone())).collect();
-    match names.split_at_checked(SHOWN) {
+    let shown = (2..=names.len().min(4)).rfind(|&n| names[..n].join(", ").len() <= ROOM).unwrap_or(1);
+    match names.split_at_checked(shown) {
         Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
         _ => names.join(", "),
     }

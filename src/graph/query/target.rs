@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::extract::SymbolKind;
 use crate::graph::answer::{Asset, Assets};
-use crate::graph::records::{Class, Endpoint, File, FileId, Graph, Symbol};
+use crate::graph::records::{Class, Endpoint, File, FileId, Graph, Relation, Symbol};
 use crate::path::{self, RepoPath};
 
 #[derive(Clone, PartialEq, Eq)]
@@ -239,8 +239,7 @@ fn likeliest(graph: &Graph, mut found: Vec<Endpoint>) -> Vec<Target> {
     let declared = |endpoint: Endpoint| {
         let Endpoint::Symbol(file, at) = endpoint else { return endpoint };
         let (file, symbol) = (&graph.files[file], &graph.files[file].symbols[at]);
-        let mut edges =
-            file.edges.iter().filter(|edge| edge.relation == crate::graph::records::Relation::Contains);
+        let mut edges = file.edges.iter().filter(|edge| edge.relation == Relation::Contains);
         edges
             .find(|edge| symbol.kind == SymbolKind::Module && edge.lines.contains(&symbol.line))
             .map_or(endpoint, |edge| edge.to.clone())

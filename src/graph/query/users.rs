@@ -12,7 +12,6 @@ use crate::graph::records::{Class, Confidence, Endpoint, File, Graph, Relation};
 use crate::text::count;
 
 /// Goes outwards one step at a time: from a use to the symbol around it, and on to that one's uses.
-/// A file that merely passes a name on has no symbol around its import, so the walk ends there.
 pub struct Walk<'g> {
     graph: &'g Graph,
     pub inbound: Inbound<'g>,
@@ -20,6 +19,15 @@ pub struct Walk<'g> {
     seen: BTreeSet<Endpoint>,
     last: Vec<User>,
     depth: u8,
+}
+
+/// What becomes of a file that uses something only outside its symbols.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stride {
+    /// The walk ends there.
+    Symbols,
+    /// It goes on to all who use the file, unless that is a package's facade.
+    FilesToo,
 }
 
 impl<'g> Walk<'g> {
@@ -34,18 +42,9 @@ impl<'g> Walk<'g> {
     }
 
     /// The users that are one step further out. A file may come up at several depths.
-    pub fn step(&mut self) -> Vec<User> {
-        let mut next = Vec::new();
-        for user in &self.last {
-            let file = &self.graph.files[user.file];
-            let sure = user
-                .edges()
-                .filter(|edge| edge.confidence < Confidence::Low && edge.relation != Relation::Contains);
-            for &line in sure.flat_map(|edge| &edge.lines).filter(|&&line| !in_inline_tests(file, line)) {
-                let around = file.symbol_at(line).map(|at| Endpoint::Symbol(user.file, carrier(file, at)));
-                next.extend(around.or_else(|| file.symbols.is_empty().then_some(Endpoint::File(user.file))));
-            }
-        }
+    pub fn step(&mut self, stride: Stride) -> Vec<User> {
+        let mut next: Vec<Endpoint> =
+            self.last.iter().flat_map(|user| carriers(self.graph, user, stride)).collect();
         next.retain(|endpoint| !self.start.holds(endpoint) && self.seen.insert(endpoint.clone()));
         self.depth += 1;
         let subject = Subject::new(self.graph, next);
@@ -57,6 +56,23 @@ impl<'g> Walk<'g> {
         self.last.retain(|user| !self.start.files.contains(&user.file));
         self.last.clone()
     }
+}
+
+/// The things in a user's file that a change would pass on to.
+fn carriers(graph: &Graph, user: &User, stride: Stride) -> Vec<Endpoint> {
+    let file = &graph.files[user.file];
+    let sure =
+        user.edges().filter(|edge| edge.confidence < Confidence::Low && edge.relation != Relation::Contains);
+    let lines: Vec<u32> =
+        sure.flat_map(|edge| &edge.lines).copied().filter(|&line| !in_inline_tests(file, line)).collect();
+    let around = lines.iter().filter_map(|&line| file.symbol_at(line));
+    let symbols: Vec<Endpoint> = around.map(|at| Endpoint::Symbol(user.file, carrier(file, at))).collect();
+    let is_facade =
+        file.class != Class::Document && matches!(file.path.stem(), "__init__" | "mod" | "lib" | "index");
+    if symbols.is_empty() && !lines.is_empty() && stride == Stride::FilesToo && !is_facade {
+        return vec![Endpoint::File(user.file)];
+    }
+    symbols
 }
 
 /// The symbol by which others get at this one: its type, if it runs without being named.
@@ -89,7 +105,7 @@ impl Asked<'_> {
         self.note_doubts(&uses);
         let mut known: BTreeSet<_> = uses.users.iter().map(|user| user.file).collect();
         self.add_direct(uses.users);
-        let further = (1..self.query.depth).flat_map(|_| walk.step());
+        let further = (1..self.query.depth).flat_map(|_| walk.step(Stride::FilesToo));
         self.add_users(Group::Indirect, further.filter(|user| known.insert(user.file)).collect());
     }
 
@@ -97,14 +113,11 @@ impl Asked<'_> {
     pub(super) fn add_direct(&mut self, users: Vec<User>) {
         let (mut direct, mut possible) = (Vec::new(), Vec::new());
         for mut user in users {
-            let is_file = |edge: &&crate::graph::records::Edge| edge.to.file().is_some();
-            let asks_for_member = user
-                .resolved
-                .iter()
-                .filter(is_file)
-                .all(|edge| user.matched.iter().any(|other| other.to == edge.to));
+            // A file that surely uses something else of the subject needs no second mention.
+            let is_news =
+                user.resolved.iter().all(|edge| user.matched.iter().any(|other| other.to == edge.to));
             let matched = std::mem::take(&mut user.matched);
-            if !matched.is_empty() && asks_for_member {
+            if !matched.is_empty() && is_news {
                 possible.push(User { resolved: Vec::new(), matched, ..user });
             }
             direct.extend((!user.resolved.is_empty()).then_some(user));
@@ -172,9 +185,12 @@ impl Asked<'_> {
 }
 
 pub fn show(graph: &Graph, assets: &Assets<'_>, user: &User) -> (Option<Asset>, Vec<Link>) {
+    // That a change carries on through each step is itself an inference.
+    let confidence =
+        if user.depth > 1 { user.confidence().max(Confidence::Medium) } else { user.confidence() };
     let asset = Asset {
         depth: Some(user.depth),
-        provenance: assets.seen_in(user.file, user.confidence(), &user.lines()),
+        provenance: assets.seen_in(user.file, confidence, &user.lines()),
         ..assets.file(user.file).because(reason(graph, user))
     };
     (Some(asset), user.edges().map(|edge| assets.edge(user.file, edge)).collect())
@@ -194,12 +210,12 @@ fn reason(graph: &Graph, user: &User) -> String {
         _ => "names it",
     };
     if used.is_empty() {
-        return user.edges().map(|edge| edge.relation).min().map_or("named after it", verb).to_owned();
+        return user.edges().map(|edge| edge.relation).min().map(verb).unwrap_or_default().to_owned();
     }
     let places = some_of(
         user.lines().into_iter().filter_map(|line| Some(file.symbols[file.symbol_at(line)?].full_name())),
     );
-    let is_one_name = !used.contains(',');
+    let is_one_name = !used.contains(' ');
     let verb = if user.resolved.is_empty() { "names" } else { "uses" };
     if is_one_name && !places.is_empty() && file.class != Class::Test {
         format!("{verb} {used} in {places}")

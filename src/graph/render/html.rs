@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::{Caption, fill};
 use crate::error::{Error, Result};
 use crate::graph::owners::Owners;
-use crate::graph::records::{Class, Confidence, Endpoint, File, FileId, Gap, Graph, Unresolved};
+use crate::graph::records::{Class, Confidence, Endpoint, File, FileId, Gap, Graph, Symbol, Unresolved};
 use crate::path::RepoPath;
 
 const SCRIPTS: [&str; 4] = [
@@ -132,7 +132,7 @@ fn item<'g>(id: FileId, file: &'g File, top: &RepoPath, shown: &[FileId], owners
         }
     }
     let (sure, likely): (Vec<usize>, Vec<usize>) = ends.keys().partition(|at| ends[at] == Confidence::High);
-    let is_listed = |symbol: &&crate::graph::records::Symbol| {
+    let is_listed = |symbol: &&Symbol| {
         !outside && (symbol.parent.is_none() || symbol.public && file.class == Class::Source)
     };
     Item {

@@ -52,3 +52,26 @@ fn exists(graph: &Graph, endpoint: &Endpoint) -> bool {
         Endpoint::External(_) => true,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::records::{Directory, Package};
+
+    #[test]
+    fn each_kind_of_fault_is_reported() {
+        let dir = |path: &str| Directory { path: RepoPath::new(path), role: None };
+        let graph = Graph {
+            dirs: vec![dir("b"), dir("a/../../etc")],
+            packages: vec![Package { name: "a".into(), manifest: 7, depends_on: Vec::new() }],
+            ..Graph::default()
+        };
+        let kinds: Vec<String> = issues(&graph).into_iter().map(|issue| issue.kind).collect();
+        assert_eq!(kinds, ["basis", "order", "containment", "endpoint"]);
+        assert!(
+            ![Endpoint::File(0), Endpoint::Symbol(0, 0), Endpoint::Dir(RepoPath::new("c"))]
+                .iter()
+                .any(|end| exists(&graph, end))
+        );
+    }
+}
