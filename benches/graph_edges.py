@@ -87,26 +87,38 @@ def go(repo: Path, snapshot: Snapshot) -> tuple[Edges, Edges]:
     """Package to package, for the files that are built on any of three platforms."""
     expected, built = set(), set()
     for system in ("linux", "darwin", "windows"):
-        environment = {**os.environ, "GOOS": system, "GOPROXY": "off", "GOTOOLCHAIN": "local", "CGO_ENABLED": "0"}
+        environment = {
+            **os.environ,
+            "GOOS": system,
+            "GOPROXY": "off",
+            "GOTOOLCHAIN": "local",
+            "CGO_ENABLED": "0",
+        }
         template = (
             "{{.ImportPath}}\t{{.Dir}}\t{{.Imports}} {{.TestImports}} {{.XTestImports}}"
             "\t{{.GoFiles}} {{.TestGoFiles}} {{.XTestGoFiles}}"
         )
         command = ["go", "list", "-e", "-f", template, "./..."]
-        listed = subprocess.run(command, cwd=repo, env=environment, capture_output=True, text=True, check=True)
+        listed = subprocess.run(
+            command, cwd=repo, env=environment, capture_output=True, text=True, check=True
+        )
         rows = [line.replace("[", "").replace("]", "").split("\t") for line in listed.stdout.splitlines()]
         dirs = {name: os.path.relpath(folder, repo) for name, folder, _, _ in rows}
         for name, _, imports, files in rows:
             expected |= {(dirs[name], dirs[end]) for end in imports.split() if end in dirs}
             built |= {os.path.normpath(f"{dirs[name]}/{file}") for file in files.split()}
-    found = {(os.path.dirname(path) or ".", end) for path, end in snapshot.edges("imports", "dir") if path in built}
+    found = {
+        (os.path.dirname(path) or ".", end) for path, end in snapshot.edges("imports", "dir") if path in built
+    }
     return found, expected
 
 
 def typescript(repo: Path, snapshot: Snapshot) -> tuple[Edges, Edges]:
     """Script to script, with the repository's own packages linked as an install would."""
     lines = run(repo, "node", ORACLES / "typescript-imports.cjs").splitlines()
-    expected = {(start, end) for start, end in map(json.loads, lines) if start != end and end.endswith(SCRIPTS)}
+    expected = {
+        (start, end) for start, end in map(json.loads, lines) if start != end and end.endswith(SCRIPTS)
+    }
     return {edge for edge in snapshot.file_imports() if all(end.endswith(SCRIPTS) for end in edge)}, expected
 
 
@@ -150,7 +162,9 @@ def main() -> None:
             for start, end in sorted(edges)[: args.show]:
                 print(f"{label}: {start} -> {end}")
         right = len(found & expected)
-        rows.append((name, oracle, len(expected), f"{right / len(found):.2%}", f"{right / len(expected):.2%}"))
+        rows.append(
+            (name, oracle, len(expected), f"{right / len(found):.2%}", f"{right / len(expected):.2%}")
+        )
     print_table(("Repository", "Oracle", "Edges", "Precision", "Recall"), rows)
 
 

@@ -94,7 +94,7 @@ function onKey(event) {
 }
 
 document.title = `${data.caption.title}: asset graph`;
-part("caption").append(`${data.caption.summary.join(" ")} Regenerate: `, element("code", "", data.caption.regenerate));
+part("caption").replaceChildren(`${data.caption.summary.join(" ")} Regenerate: `, element("code", "", data.caption.regenerate));
 search.addEventListener("input", () => drawPanel(current().selected));
 addEventListener("keydown", onKey);
 addEventListener("hashchange", draw);

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Checks the graph's page with a linter, tsc and a browser, and its JSON against the published schema.
+# shellcheck source=.ci/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+need_pimap
+need_apt chromium chromium
+need_pip pytest 'jsonschema==4.*'
+need_npm typescript@5 eslint@9 @eslint/js@9 globals@16 puppeteer-core@24
+export NODE_PATH="$TOOLS/node/node_modules"
+export ASSET_MAP_SCHEMA=${ASSET_MAP_SCHEMA:-$ROOT/../shared/data/asset-map-result.v1.schema.json}
+
+eslint --config tests/external/graph/eslint.config.cjs --max-warnings 0 templates/graph tests/external/graph
+tsc --allowJs --checkJs --strict --noEmit --target es2022 --module es2022 --moduleResolution bundler \
+    templates/graph/*.js
+pytest -q -p no:cacheprovider tests/external/graph
+node --test tests/external/graph/page.test.cjs

@@ -1,0 +1,225 @@
+//! Every edge of a small repository in each language.
+
+use std::fmt::Write;
+
+use insta::assert_snapshot;
+use serde_json::Value;
+
+use super::scan;
+use crate::support::Repo;
+
+fn edges(files: &[(&str, &str)]) -> String {
+    let repo = Repo::with(files);
+    let records: Vec<Value> = repo.read(scan(&repo, &[])).lines().map(|line| line.parse().unwrap()).collect();
+    let files: Vec<&Value> = records.iter().filter_map(|record| record.get("file")).collect();
+    let file = |at: &Value| files[at.as_u64().unwrap() as usize];
+    let end = |to: &Value| match to.as_object().unwrap().iter().next().unwrap() {
+        (kind, at) if kind == "file" => file(at)["path"].to_string(),
+        (kind, at) if kind == "symbol" => {
+            format!(
+                "{}#{}",
+                file(&at[0])["path"],
+                file(&at[0])["symbols"][at[1].as_u64().unwrap() as usize]["name"]
+            )
+        }
+        (kind, name) => format!("{kind} {name}"),
+    };
+    let mut text = String::new();
+    for file in &files {
+        let mut lines = Vec::new();
+        for edge in file["edges"].as_array().unwrap() {
+            let doubt = if edge["confidence"] == "high" {
+                String::new()
+            } else {
+                format!(" ({})", edge["confidence"])
+            };
+            lines.push(format!("{} {} {}{doubt}", edge["lines"], edge["relation"], end(&edge["to"])));
+        }
+        let unresolved = file["unresolved"].as_array().unwrap().iter();
+        lines.extend(unresolved.map(|import| format!("[{}] unresolved {}", import["line"], import["spec"])));
+        if !lines.is_empty() {
+            writeln!(text, "{}\n  {}", file["path"], lines.join("\n  ")).unwrap();
+        }
+    }
+    for package in records.iter().filter_map(|record| record.get("package")) {
+        for to in package["depends_on"].as_array().unwrap() {
+            writeln!(text, "package {} depends on {}", package["name"], end(to)).unwrap();
+        }
+    }
+    text.replace('"', "")
+}
+
+#[test]
+fn rust() {
+    assert_snapshot!(edges(&[
+        (
+            "Cargo.toml",
+            "[workspace]\nmembers = ['*']\n[workspace.dependencies]\nmoney = { path = 'cash', package = 'cash' }\n"
+        ),
+        (
+            "app/Cargo.toml",
+            "[package]\nname = 'app'\n[dependencies]\nmoney.workspace = true\njson = { package = 'serde_json' }\n\
+             text = '1'\nscale-lib = { path = '../scale' }\n",
+        ),
+        (
+            "app/src/lib.rs",
+            "pub mod cart;\n#[path = 'odd.rs']\nmod even;\nmod gone;\npub use cart::line::*;\n"
+                .replace('\'', "\"")
+                .as_str()
+        ),
+        ("app/src/odd.rs", ""),
+        (
+            "app/src/cart.rs",
+            "pub mod line;\nuse money::{Coin as Piece, rate};\nuse text::Wrap;\npub enum Kind { A }\nuse Kind::*;\n\
+             pub fn total() { Piece::new(); json::parse(); weigh::grams(); }\nmod tests {\n    use super::total;\n}\n",
+        ),
+        (
+            "app/src/cart/line.rs",
+            "use super::Kind;\nuse nowhere::Thing;\npub struct Line;\nfn f() { crate::cart::total() }\n"
+        ),
+        ("app/src/bin/tool.rs", "mod helper;\nuse crate::helper::help;\nuse app::Line;\n"),
+        ("app/src/bin/helper/mod.rs", "pub fn help() {}\n"),
+        ("app/tests/money.rs", "use app::cart;\nfn t() { cart::total() }\n"),
+        ("app/tests/other.rs", "use money::Coin;\n"),
+        ("cash/Cargo.toml", "[package]\nname = 'cash'\n"),
+        ("cash/src/lib.rs", "mod coin;\nmod rate;\npub use coin::Coin;\npub use self::rate::rate;\n"),
+        ("cash/src/coin.rs", "pub struct Coin;\nimpl Coin {\n    pub fn new() {}\n}\n"),
+        ("cash/src/rate.rs", "pub fn rate() {}\n"),
+        ("scale/Cargo.toml", "[package]\nname = 'scale-lib'\n[lib]\nname = 'weigh'\npath = 'weigh.rs'\n"),
+        ("scale/weigh.rs", "pub fn grams() {}\n"),
+        ("text/Cargo.toml", "[package]\nname = 'text'\n"),
+        ("text/src/lib.rs", "pub struct Wrap;\n"),
+    ]));
+}
+
+#[test]
+fn python() {
+    assert_snapshot!(edges(&[
+        ("core/pyproject.toml", "[project]\nname = 'core'\n"),
+        ("core/src/core/__init__.py", "from . import db\nfrom .loop import *\n"),
+        ("core/src/core/loop.py", "from core import *\n"),
+        ("core/src/core/db/__init__.py", "from .fields import Field as Column\n"),
+        ("core/src/core/db/fields.py", "from ..missing import x\nclass Field:\n    def clean(self): pass\n"),
+        (
+            "web/app.py",
+            "import os, requests\nimport core.db\nfrom space.part import piece\nimport redis.client\n\
+             def f():\n    from core.db import Column\n    core.db.Column.clean, core.nothing\n",
+        ),
+        ("web/space/part.py", "piece = 1\n"),
+        ("web/redis/notes.py", ""),
+        ("web/run", "#!/usr/bin/env python3\nimport sys\nimport app\napp.f()\n"),
+    ]));
+}
+
+#[test]
+fn typescript() {
+    assert_snapshot!(edges(&[
+        (
+            "tsconfig.base.json",
+            r#"{"compilerOptions": {"paths": {"@/*": ["./lib/*"], "@/ui/*": ["./ui/src/*"]}}}"#
+        ),
+        ("app/tsconfig.json", "// Ours.\n{\"extends\": \"../tsconfig.base\"}"),
+        (
+            "app/package.json",
+            r##"{"name": "app", "imports": {"#env": "./env.js"}, "dependencies": {"ui": "workspace:*", "built": "*", "zod": "3"}}"##
+        ),
+        (
+            "app/env.js",
+            "const { price } = require('../lib/price')\nconst all = require('../lib')\nall.price(price)\n"
+        ),
+        (
+            "app/main.ts",
+            "import { cost } from '@/index.js'\nimport Button from '@/ui/button'\nimport * as ui from 'ui/button'\n\
+             import { make } from 'built'\nimport '#env'\nimport z from 'zod/v4'\nimport fs from 'node:fs'\n\
+             import 'undeclared'\nasync function f() { await import('./lazy?worker'); ui.size }\n",
+        ),
+        ("app/lazy/index.tsx", ""),
+        ("built/package.json", r#"{"name": "built", "main": "dist/index.js"}"#),
+        ("built/src/make.ts", "export function make() {}\n"),
+        ("lib/index.ts", "export { price as cost } from './price'\nexport * from './price'\n"),
+        ("lib/price.ts", "export function price() {}\n"),
+        (
+            "ui/package.json",
+            r#"{"name": "ui", "exports": {"./*": {"types": "./dist/*.d.ts", "default": "./src/*.tsx"}}}"#
+        ),
+        ("ui/src/button.tsx", "export const size = 1\nexport default function Button() {}\n"),
+        ("tests/fixtures/package.json", r#"{"dependencies": {"dep": "file:./local"}}"#),
+        ("tests/fixtures/local/package.json", r#"{"main": "start.js"}"#),
+        ("tests/fixtures/local/start.js", ""),
+        ("tests/fixtures/use.js", "import 'dep'\n"),
+    ]));
+}
+
+#[test]
+fn go() {
+    assert_snapshot!(edges(&[
+        ("go.mod", "module example.com/shop/v2\nrequire github.com/spf13/cobra v1.0.0\n"),
+        (
+            "main.go",
+            "package main\nimport (\n\"fmt\"\n\"example.com/shop/v2/go-store\"\n\"github.com/spf13/cobra/doc\"\n\
+             \"example.com/shop/v2/gone\"\n)\nfunc main() { fmt.Print(store.Open(), doc.Open) }\n",
+        ),
+        ("go-store/open_unix.go", "package store\nfunc Open() { lock() }\n"),
+        ("go-store/open_windows.go", "package store\nfunc Open() {}\n"),
+        ("go-store/lock.go", "package store\nfunc lock() {}\nfunc Unused() {}\n"),
+        ("go-store/lock_test.go", "package store\nfunc TestLock(t *testing.T) { lock() }\n"),
+    ]));
+}
+
+#[test]
+fn jvm_and_other_namespaces() {
+    assert_snapshot!(edges(&[
+        (
+            "src/main/java/com/shop/Cart.java",
+            "package com.shop;\nimport java.util.List;\nimport com.shop.tax.*;\nimport static com.shop.tax.Vat.rate;\nimport org.slf4j.Logger;\npublic class Cart {\n  Duty duty;\n}\n"
+        ),
+        ("src/main/java/com/shop/tax/Duty.java", "package com.shop.tax;\npublic class Duty {}\n"),
+        (
+            "src/main/java/com/shop/tax/Vat.java",
+            "package com.shop.tax;\npublic class Vat {\n  public static int rate() { return 1; }\n}\n"
+        ),
+        ("src/test/java/com/shop/CartTest.java", "package com.shop;\nclass CartTest {\n  Cart cart;\n}\n"),
+        ("net/App.cs", "using System.IO;\nusing Shop.Pay;\nnamespace Shop;\nclass App {\n  Card card;\n}\n"),
+        ("net/Pay/Card.cs", "namespace Shop.Pay;\npublic class Card {}\n"),
+        (
+            "php/Kernel.php",
+            "<?php\nnamespace App;\nuse App\\Http\\Route;\nclass Kernel {\n  function f() { Route::get(); }\n}\n"
+        ),
+        (
+            "php/Route.php",
+            "<?php\nnamespace App\\Http;\nclass Route {\n  public static function get() {}\n}\n"
+        ),
+    ]));
+}
+
+#[test]
+fn c() {
+    assert_snapshot!(edges(&[
+        ("include/scale/api.h", "#include \"types.h\"\nint weigh(void);\n"),
+        ("include/scale/types.h", "typedef int grams;\n"),
+        ("src/api.c", "int weigh(void) { return 1; }\n"),
+        (
+            "src/main.c",
+            "#include <stdio.h>\n#include <scale/api.h>\n#include \"twice.h\"\nint main(void) {\n  grams g = weigh();\n}\n"
+        ),
+        ("a/twice.h", ""),
+        ("b/twice.h", ""),
+    ]));
+}
+
+#[test]
+fn documents() {
+    assert_snapshot!(edges(&[
+        (
+            "docs/guide/start.md",
+            "[a](../My%20Note.md#top)\n[b](/src/lib.rs)\n[c](/guide/next)\n[d](../../src)\n[e](gone.md)\n\
+             [f](https://example.com)\n[[my note|label]]\n![[logo.png]]\n[[Twice]]\n[g](.pi-map.md)\n",
+        ),
+        ("docs/guide/next.md", ""),
+        ("docs/My Note.md", ""),
+        ("docs/public/logo.png", ""),
+        ("a/Twice.md", ""),
+        ("b/Twice.md", ""),
+        ("src/lib.rs", ""),
+    ]));
+}

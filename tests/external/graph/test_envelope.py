@@ -1,0 +1,55 @@
+"""Real answers against the schema that ASSET_MAP_SCHEMA names."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+SHOP = Path(__file__).resolve().parents[3] / "fixtures/shop"
+TARGETS = ["src/money.rs", "py/shop", ".", "Open", "shop", "serde", "Refunds", "no such thing"]
+COMMANDS = [
+    "scan",
+    "scan py",
+    *(f"query {kind}" for kind in ("conflicts", "unresolved", "coverage", "drift")),
+    "query impact --since HEAD",
+    "query impact --since HEAD docs",
+    "query consumers py/shop --snapshot latest --depth 20 --limit 1",
+]
+
+
+@pytest.fixture(scope="module")
+def check(tmp_path_factory):
+    """Runs pimap in a repository with a conflict and a stale scan, and validates what it prints."""
+    validator = Draft202012Validator(json.loads(Path(os.environ["ASSET_MAP_SCHEMA"]).read_text()))
+    repo = shutil.copytree(SHOP, tmp_path_factory.mktemp("graph") / "shop")
+    claims = (f"[[authorities]]\nname = 'Refunds'\npath = '{path}'\n" for path in ("docs/refunds.md", "gone"))
+    (repo / ".pi-map.toml").write_text("".join(claims))
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for command in ([*git, "init"], [*git, "add", "-A"], [*git, "commit", "-m", "start"], ["pimap", "scan"]):
+        subprocess.run(command, cwd=repo, check=True, capture_output=True)
+    (repo / "py/shop/tax/vat.py").unlink()
+    (repo / "src/money.rs").write_text("pub struct Other;\n")
+
+    def check(*args):
+        done = subprocess.run(["pimap", "--json", *args], cwd=repo, capture_output=True, text=True)
+        assert done.returncode in (0, 1), done.stderr
+        answer = json.loads(done.stdout)
+        validator.validate(answer)
+        assert all(isinstance(asset["path"], str) for asset in answer["assets"])
+
+    return check
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("kind", ["lookup", "deps", "consumers", "impact"])
+def test_a_question_about_a_target(check, kind, target):
+    check("query", kind, target)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_other_commands(check, command):
+    check(*command.split())
