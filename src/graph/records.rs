@@ -290,6 +290,10 @@ impl Symbol {
     }
 }
 
+impl Conflict {
+    pub const DUPLICATE_PACKAGE: &str = "duplicate-package";
+}
+
 impl Endpoint {
     pub fn file(&self) -> Option<FileId> {
         match *self {

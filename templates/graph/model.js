@@ -10,6 +10,9 @@
  * @typedef {{item: Item, note: string}} Hit
  */
 
+/** Tests, translations and images would otherwise crowd the source out by their number. */
+const WEIGHTS = new Map([["test", 0.3], ["document", 0.6], ["other", 0.05]]);
+
 /** A file or a directory. */
 export class Item {
   /** @param {string} path @param {Item | null} parent @param {FileRecord | null} file */
@@ -87,8 +90,7 @@ export class Model {
     const item = new Item(file.path, file.outside ? null : this.directory(parentPath(file.path)), file);
     this.byPath.set(file.path, item);
     item.parent?.children.push(item);
-    // Translations and images would otherwise crowd the code out by their number.
-    const weight = file.class === "other" ? 0.1 : 1 + Math.sqrt(file.symbols?.length ?? 0);
+    const weight = (WEIGHTS.get(file.class) ?? 1) * (1 + Math.sqrt(file.symbols?.length ?? 0));
     for (const above of item.lineage()) {
       above.weight += weight;
       above.mix.set(file.class, (above.mix.get(file.class) ?? 0) + weight);

@@ -4,7 +4,10 @@ import { Model } from "./model.js";
 import { conflictList, describe, element, results } from "./panel.js";
 import { layOut } from "./treemap.js";
 
-const MIN_LABEL = { width: 34, height: 17 };
+const LETTER_WIDTH = 7;
+const LINE_HEIGHT = 14;
+const PADDING = 8;
+const ROLE_ROOM = { width: 110, height: 80 };
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const search = /** @type {HTMLInputElement} */ (part("search"));
@@ -60,9 +63,14 @@ function drawMap(directory, selected) {
 
 /** @param {import("./treemap.js").Tile} tile @param {string[]} marks */
 function tileElement({ item, box, level, open }, marks) {
-  const isLabelled = box.width >= MIN_LABEL.width && box.height >= MIN_LABEL.height;
+  const columns = Math.floor((box.width - PADDING) / LETTER_WIDTH);
+  const lines = Math.min(3, Math.floor((box.height - PADDING / 2) / LINE_HEIGHT));
+  const isLabelled = open || (columns >= Math.min(5, item.name.length) && columns * lines >= item.name.length);
   const classes = ["tile", open ? "frame" : item.tint(), item.file ? "" : "directory", isLabelled ? "" : "tiny", ...marks];
   const button = element("button", classes.join(" "), element("span", "", isLabelled ? item.name : ""));
+  if (!open && box.width >= ROLE_ROOM.width && box.height >= ROLE_ROOM.height) {
+    button.append(element("small", "", item.role));
+  }
   Object.assign(button.style, { left: `${box.x}px`, top: `${box.y}px`, width: `${box.width}px`, height: `${box.height}px` });
   button.style.setProperty("--level", `${level}`);
   button.title = `${item.path}\n${item.role}`.trim();

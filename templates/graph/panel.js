@@ -21,6 +21,7 @@ export function describe(item, pick) {
   const unresolved = files.flatMap((file) =>
     (file.unresolved ?? []).map(({ spec, line }) => `${spec} (${item.file ? "line " : `${file.path}:`}${line})`),
   );
+  const external = files.flatMap((file) => file.external ?? []);
   const ties = [
     ...list("Dependencies", "uses", item.ties("uses"), tieRow, "Not found in this snapshot"),
     ...list("Consumers", "consumer", item.ties("usedBy"), tieRow, "Not found in this snapshot"),
@@ -32,7 +33,7 @@ export function describe(item, pick) {
     ...(item.path === "" ? [] : ties),
     ...list("Most used files", "", mostUsed(item), (used) => row(used, `${used.usedBy.length}`, pick)),
     ...list("Symbols", "", item.file?.symbols ?? [], plainRow),
-    ...list("External packages", "", [...new Set(files.flatMap((file) => file.external ?? []))].sort(), plainRow),
+    ...list("External packages", "", [...new Set(external)].sort(), plainRow),
     ...list("Unresolved", "", unresolved, plainRow),
   ];
 }

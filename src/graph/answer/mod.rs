@@ -14,7 +14,7 @@ pub use coverage::Coverage;
 use serde::Serialize;
 
 use super::Selected;
-use super::records::Relation;
+use super::records::{Conflict, Relation};
 use super::store::Issue;
 use crate::path::RepoPath;
 
@@ -122,9 +122,11 @@ impl Answer {
             kind: "stale".into(),
             message: "the source has changed since this scan".into(),
         });
+        // Two packages of one name are worth knowing of, but break no rule of the graph.
         let conflicts = graph
             .conflicts
             .iter()
+            .filter(|conflict| conflict.kind != Conflict::DUPLICATE_PACKAGE)
             .map(|conflict| Issue { kind: conflict.kind.clone(), message: conflict.message.clone() });
         let issues: Vec<Issue> = stale.into_iter().chain(conflicts).collect();
         let name = source.repo.root().file_name().map(|name| name.to_string_lossy().into_owned());

@@ -112,7 +112,7 @@ fn duplicate_packages(graph: &Graph, model: &Model<'_>) -> Vec<Conflict> {
         .filter(|(_, path)| model.layout.dir(path.dir_str()).is_some_and(|dir| dir.area == Area::Source))
         .map(|(package, path)| ((&package.name, path.name()), path.clone()));
     let conflict = |((name, _), paths): ((&String, &str), Vec<RepoPath>)| Conflict {
-        kind: "duplicate-package".into(),
+        kind: Conflict::DUPLICATE_PACKAGE.into(),
         message: format!("{} each declare the package {name}", list(&paths)),
         paths,
         extractor: "pimap.manifest".into(),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::names::{Names, Place, Trail};
+use super::requirements::Requirements;
 use super::scope::{Binding, Site};
 use crate::extract::{Import, ImportKind, Language, SymbolKind};
 use crate::graph::mentions::Mentions;
@@ -22,7 +23,13 @@ pub struct Links {
 }
 
 impl Links {
-    pub fn new(names: &Names<'_>, file: FileId, language: Language, mentions: &Mentions) -> Self {
+    pub fn new(
+        names: &Names<'_>,
+        requirements: &Requirements,
+        file: FileId,
+        language: Language,
+        mentions: &Mentions,
+    ) -> Self {
         let mut linker = Linker {
             names,
             file,
@@ -32,7 +39,7 @@ impl Links {
             members: BTreeMap::new(),
         };
         let sites = &names.scope(file).sites;
-        sites.iter().for_each(|site| linker.import(site));
+        sites.iter().for_each(|site| linker.import(site, requirements));
         for (name, lines) in mentions.iter() {
             let segments: Vec<&str> = name.split('.').collect();
             linker.mention(&segments, &lines.iter().collect::<Vec<_>>());
@@ -67,7 +74,7 @@ struct Linker<'s, 'a> {
 }
 
 impl<'s, 'a> Linker<'s, 'a> {
-    fn import(&mut self, site: &Site<'a>) {
+    fn import(&mut self, site: &Site<'a>, requirements: &Requirements) {
         let relation = match site.kind {
             ImportKind::Link | ImportKind::WikiLink => Relation::LinksTo,
             ImportKind::Submodule | ImportKind::File if self.language == Language::Rust => Relation::Contains,
@@ -76,8 +83,12 @@ impl<'s, 'a> Linker<'s, 'a> {
         let to = match (&site.resolved.target, self.names.place(&site.resolved.target)) {
             (_, Place::File(file)) => Some(Endpoint::File(file)).filter(|_| file != self.file),
             (_, Place::Dir(dir)) => Some(Endpoint::Dir(dir.path.clone())),
-            (Target::External(name), _) => Some(Endpoint::External(name.clone())),
-            (Target::Unresolved, _) if !self.is_local(site) => {
+            (Target::External(name), _)
+                if self.language != Language::Python || requirements.provide(name) =>
+            {
+                Some(Endpoint::External(name.clone()))
+            }
+            (Target::External(_) | Target::Unresolved, _) if !self.is_local(site) => {
                 let spec = text::clip(&without_credentials(&site.spec), SPEC_LIMIT);
                 self.unresolved.push(Unresolved { spec, line: site.line });
                 return;

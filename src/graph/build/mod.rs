@@ -6,6 +6,8 @@ mod lexer;
 mod link;
 mod names;
 mod namespaces;
+mod packages;
+mod requirements;
 mod scope;
 
 pub use describe::content_id;
@@ -16,6 +18,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use self::describe::describe;
 use self::link::Links;
 use self::names::Names;
+use self::requirements::Requirements;
 use super::mentions::Mentions;
 use super::records::{Directory, FileId, Gap, Graph, Origin};
 use crate::cache::{self, Key, Store};
@@ -117,6 +120,7 @@ impl Built {
             let changed_kind = source.listing.get(file.path.as_str()).is_none_or(|now| !now.kind.is_file());
             model::is_layout_input(&file.path)
                 || declared::CODEOWNERS.contains(&file.path.as_str())
+                || Requirements::are_in(&file.path)
                 || changed_kind
                 || file.gap.is_some_and(|gap| gap != Gap::NoExtractor)
         };
@@ -152,11 +156,11 @@ fn link(graph: &mut Graph, snapshot: &Snapshot<'_>, files: &[FileId]) {
     let store = Store::open(snapshot.source.repo, "mentions", entries.len());
     let is_read = |id: FileId| graph.files[id].gap.is_none();
     let imports = |id: FileId| if is_read(id) { snapshot.detail(&entries[id]).imports } else { Vec::new() };
-    let unfolded = unfolded(snapshot);
+    let (unfolded, requirements) = (unfolded(snapshot), Requirements::read(&snapshot.source));
     let names = Names::new(&graph.files, unfolded.as_ref().unwrap_or(snapshot.layout()), &imports);
     let links = files.par_iter().filter(|&&id| is_read(id)).filter_map(|&id| {
         let mentions = mentions(&store, &snapshot.source, names.entry(id)).unwrap_or_default();
-        Some((id, Links::new(&names, id, names.entry(id).language?, &mentions)))
+        Some((id, Links::new(&names, &requirements, id, names.entry(id).language?, &mentions)))
     });
     let links: Vec<_> = links.collect();
     drop(names);

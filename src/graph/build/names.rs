@@ -4,11 +4,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lexer::is_javascript;
 use super::namespaces::Namespaces;
 use super::scope::{Binding, Scope};
-use crate::extract::{Import, ImportKind, ImportSite, Language, SymbolKind};
-use crate::graph::records::{Class, File, FileId, Symbol};
+use crate::extract::{Import, ImportKind, ImportSite, Language};
+use crate::graph::records::{File, FileId, Symbol};
 use crate::model::{Dir, Entry, Layout, Resolved, Resolver, Target};
 use crate::path::RepoPath;
 
@@ -45,7 +44,7 @@ pub struct Names<'a> {
     /// One for each entry of the layout, in its order.
     pub files: &'a [File],
     pub resolver: Resolver<'a>,
-    layout: &'a Layout,
+    pub layout: &'a Layout,
     /// Entries for the scripts whose language only their shebang gives.
     scripts: FxHashMap<FileId, Entry>,
     read_imports: ReadImports<'a>,
@@ -119,12 +118,6 @@ impl<'a> Names<'a> {
         self.members.contains_key(name)
     }
 
-    pub fn go_package_name(&self, dir: &Dir) -> Option<&'a str> {
-        let sources = self.layout.files(dir).filter(|entry| entry.language == Some(Language::Go));
-        let mut names = sources.filter_map(|entry| self.files[self.id(entry)?].namespace.as_deref());
-        names.find(|name| *name != "main" && !name.ends_with("_test"))
-    }
-
     /// What `name` means to the code of `file`.
     pub fn visible(&self, file: FileId, name: &str, trail: &mut Trail) -> Option<Place<'a>> {
         if let Some(place) = self.declared(file, name, trail) {
@@ -190,38 +183,15 @@ impl<'a> Names<'a> {
         own.copied().find(is_member).or_else(elsewhere).map(|(file, at)| Place::Symbol(file, at))
     }
 
-    /// The other definitions that a use of this top-level symbol may run: those for other
-    /// platforms in a Go package, and the function behind a C prototype.
-    pub fn twins(&self, file: FileId, at: usize) -> Vec<(FileId, usize)> {
-        let (symbol, home) = (self.symbol((file, at)), &self.files[file]);
-        let others = || self.definitions(&symbol.name).filter(|(other, _)| *other != file);
-        let is_header = |file: &File| file.path.extension().starts_with('h');
-        match self.entry(file).language {
-            _ if symbol.parent.is_some() => Vec::new(),
-            Some(Language::Go) => others().filter(|(other, _)| self.shares_package(file, *other)).collect(),
-            Some(Language::C | Language::Cpp) if is_header(home) && symbol.kind == SymbolKind::Function => {
-                let is_body = |found: &(FileId, usize)| {
-                    let is_c = matches!(self.entry(found.0).language, Some(Language::C | Language::Cpp));
-                    is_c && self.symbol(*found).public && !is_header(&self.files[found.0])
-                };
-                let is_beside =
-                    |(other, _): &(FileId, usize)| self.files[*other].path.dir_str() == home.path.dir_str();
-                let bodies = || others().filter(is_body);
-                only(bodies()).or_else(|| only(bodies().filter(is_beside))).into_iter().collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    fn id(&self, entry: &Entry) -> Option<FileId> {
+    pub fn id(&self, entry: &Entry) -> Option<FileId> {
         self.files.binary_search_by(|file| file.path.cmp(entry.path())).ok()
     }
 
-    fn symbol(&self, (file, at): (FileId, usize)) -> &'a Symbol {
+    pub fn symbol(&self, (file, at): (FileId, usize)) -> &'a Symbol {
         &self.files[file].symbols[at]
     }
 
-    fn definitions(&self, name: &str) -> impl Iterator<Item = (FileId, usize)> + Clone {
+    pub fn definitions(&self, name: &str) -> impl Iterator<Item = (FileId, usize)> + Clone {
         self.top_level.get(name).into_iter().flatten().copied()
     }
 
@@ -271,64 +241,11 @@ impl<'a> Names<'a> {
         (path.stem() == "__init__").then(|| self.python_module(&path.dir().join(name)))?
     }
 
-    fn python_module(&self, path: &RepoPath) -> Option<Place<'a>> {
+    pub fn python_module(&self, path: &RepoPath) -> Option<Place<'a>> {
         Some(self.place(&self.resolver.python_target(path))).filter(|place| !matches!(place, Place::Outside))
-    }
-
-    fn in_directory(
-        &self,
-        dir: &Dir,
-        name: &str,
-        language: Language,
-        trail: &mut Trail,
-    ) -> Option<Place<'a>> {
-        if language == Language::Python {
-            return self.python_module(&dir.path.join(name));
-        }
-        let mut offered = self.definitions(name).filter(|&(file, at)| {
-            self.symbol((file, at)).public && self.files[file].path.is_within(&dir.path)
-        });
-        let (file, at) = if is_javascript(language) || language == Language::Swift {
-            // The package's entry point is built, so its one export of this name stands in.
-            trail.assumed = true;
-            let mut sources = offered.filter(|(file, _)| self.files[*file].class == Class::Source);
-            sources.next().filter(|first| sources.all(|(file, _)| file == first.0))?
-        } else {
-            offered.find(|(file, _)| self.files[*file].path.dir_str() == dir.path.as_str())?
-        };
-        Some(Place::Symbol(file, at))
-    }
-
-    fn in_same_package(&self, file: FileId, name: &str, trail: &mut Trail) -> Option<Place<'a>> {
-        let shared = self.definitions(name).filter(|(other, _)| self.shares_package(file, *other));
-        let nearness = |other: FileId| {
-            let (here, there) = (&self.files[file].path, &self.files[other].path);
-            here.components().zip(there.components()).take_while(|(a, b)| a == b).count()
-        };
-        let (other, at) = shared.min_by_key(|(other, _)| std::cmp::Reverse(nearness(*other)))?;
-        // A local variable could hide a name that does not start with a capital.
-        trail.assumed |=
-            !name.starts_with(char::is_uppercase) && self.symbol((other, at)).kind != SymbolKind::Function;
-        Some(Place::Symbol(other, at))
-    }
-
-    /// Whether the code of `file` sees the names of `other` with no import.
-    fn shares_package(&self, file: FileId, other: FileId) -> bool {
-        let (here, there) = (&self.files[file], &self.files[other]);
-        let is_beside = here.path.dir_str() == there.path.dir_str();
-        let is_built_with = here.class == Class::Test || there.class != Class::Test;
-        is_built_with
-            && here.namespace == there.namespace
-            && match self.entry(file).language {
-                Some(Language::Go | Language::Swift) => is_beside && here.language == there.language,
-                Some(
-                    Language::Java | Language::Kotlin | Language::Scala | Language::CSharp | Language::Php,
-                ) => here.namespace.is_some() || is_beside && here.language == there.language,
-                _ => false,
-            }
     }
 }
 
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+pub fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }

@@ -6,6 +6,7 @@ mod drift;
 mod impact;
 mod inbound;
 mod lookup;
+mod members;
 mod target;
 mod users;
 

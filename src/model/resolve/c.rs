@@ -9,7 +9,8 @@ impl<'a> Resolver<'a> {
         let header = import.spec.as_str();
         let above = || self.layout.ancestors(dir);
         let in_include_dir = || above().find_map(|above| self.file(&above.path.join("include"), header));
-        let is_system = import.kind != ImportKind::File && !header.ends_with(".proto");
+        let is_system = header.starts_with("google/protobuf/")
+            || import.kind != ImportKind::File && !header.ends_with(".proto");
         if is_system {
             return Resolved::assumed(in_include_dir().map_or(Target::Standard, Target::File));
         }

@@ -32,14 +32,20 @@ impl<'a> Resolver<'a> {
             };
             return Resolved::inside(target, &segments[length..]);
         }
-        Resolved::from(match segments[..class_at] {
-            [] => Target::Unresolved,
-            [first, ..] if PLATFORM.contains(&first) => Target::Standard,
+        let vendor = match segments[..class_at] {
+            [] => return Target::Unresolved.into(),
+            [first, ..] if PLATFORM.contains(&first) => return Target::Standard.into(),
             [first, second @ ("apache" | "eclipse" | "github" | "google"), third, ..] => {
-                Target::External([first, second, third].join("."))
+                [first, second, third].join(".")
             }
-            ref package => Target::External(package[..package.len().min(2)].join(".")),
-        })
+            ref package => package[..package.len().min(2)].join("."),
+        };
+        // A missing package under the repository's own prefix is generated or gone, not a library.
+        let is_below = |package: &String| {
+            package.strip_prefix(&vendor).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        let is_ours = self.jvm_packages().keys().any(is_below);
+        Resolved::assumed(if is_ours { Target::Unresolved } else { Target::External(vendor) })
     }
 
     /// The directories of each package. One has several when tests or modules share it.

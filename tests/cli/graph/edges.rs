@@ -51,10 +51,10 @@ fn edges(files: &[(&str, &str)]) -> String {
 
 #[test]
 fn rust() {
-    assert_snapshot!(edges(&[
+    let found = edges(&[
         (
             "Cargo.toml",
-            "[workspace]\nmembers = ['*']\n[workspace.dependencies]\nmoney = { path = 'cash', package = 'cash' }\n"
+            "[workspace]\nmembers = ['*']\n[workspace.dependencies]\nmoney = { path = 'cash', package = 'cash' }\n",
         ),
         (
             "app/Cargo.toml",
@@ -65,7 +65,7 @@ fn rust() {
             "app/src/lib.rs",
             "pub mod cart;\n#[path = 'odd.rs']\nmod even;\nmod gone;\npub use cart::line::*;\n"
                 .replace('\'', "\"")
-                .as_str()
+                .as_str(),
         ),
         ("app/src/odd.rs", ""),
         (
@@ -75,7 +75,7 @@ fn rust() {
         ),
         (
             "app/src/cart/line.rs",
-            "use super::Kind;\nuse nowhere::Thing;\npub struct Line;\nfn f() { crate::cart::total() }\n"
+            "use super::Kind;\nuse nowhere::Thing;\npub struct Line;\nfn f() { crate::cart::total() }\n",
         ),
         ("app/src/bin/tool.rs", "mod helper;\nuse crate::helper::help;\nuse app::Line;\n"),
         ("app/src/bin/helper/mod.rs", "pub fn help() {}\n"),
@@ -89,12 +89,13 @@ fn rust() {
         ("scale/weigh.rs", "pub fn grams() {}\n"),
         ("text/Cargo.toml", "[package]\nname = 'text'\n"),
         ("text/src/lib.rs", "pub struct Wrap;\n"),
-    ]));
+    ]);
+    assert_snapshot!(found);
 }
 
 #[test]
 fn python() {
-    assert_snapshot!(edges(&[
+    let found = edges(&[
         ("core/pyproject.toml", "[project]\nname = 'core'\n"),
         ("core/src/core/__init__.py", "from . import db\nfrom .loop import *\n"),
         ("core/src/core/loop.py", "from core import *\n"),
@@ -102,30 +103,32 @@ fn python() {
         ("core/src/core/db/fields.py", "from ..missing import x\nclass Field:\n    def clean(self): pass\n"),
         (
             "web/app.py",
-            "import os, requests\nimport core.db\nfrom space.part import piece\nimport redis.client\n\
+            "import os, requests, yaml\nimport core.db\nfrom space.part import piece\nimport redis.client\n\
              def f():\n    from core.db import Column\n    core.db.Column.clean, core.nothing\n",
         ),
+        ("web/requirements.txt", "Requests[socks]>=2  # HTTP\r\nPyYAML==6\n"),
         ("web/space/part.py", "piece = 1\n"),
         ("web/redis/notes.py", ""),
         ("web/run", "#!/usr/bin/env python3\nimport sys\nimport app\napp.f()\n"),
-    ]));
+    ]);
+    assert_snapshot!(found);
 }
 
 #[test]
 fn typescript() {
-    assert_snapshot!(edges(&[
+    let found = edges(&[
         (
             "tsconfig.base.json",
-            r#"{"compilerOptions": {"paths": {"@/*": ["./lib/*"], "@/ui/*": ["./ui/src/*"]}}}"#
+            r#"{"compilerOptions": {"paths": {"@/*": ["./lib/*"], "@/ui/*": ["./ui/src/*"]}}}"#,
         ),
         ("app/tsconfig.json", "// Ours.\n{\"extends\": \"../tsconfig.base\"}"),
         (
             "app/package.json",
-            r##"{"name": "app", "imports": {"#env": "./env.js"}, "dependencies": {"ui": "workspace:*", "built": "*", "zod": "3"}}"##
+            r##"{"name": "app", "imports": {"#env": "./env.js"}, "dependencies": {"ui": "workspace:*", "built": "*", "zod": "3"}}"##,
         ),
         (
             "app/env.js",
-            "const { price } = require('../lib/price')\nconst all = require('../lib')\nall.price(price)\n"
+            "const { price } = require('../lib/price')\nconst all = require('../lib')\nall.price(price)\n",
         ),
         (
             "app/main.ts",
@@ -140,19 +143,20 @@ fn typescript() {
         ("lib/price.ts", "export function price() {}\n"),
         (
             "ui/package.json",
-            r#"{"name": "ui", "exports": {"./*": {"types": "./dist/*.d.ts", "default": "./src/*.tsx"}}}"#
+            r#"{"name": "ui", "exports": {"./*": {"types": "./dist/*.d.ts", "default": "./src/*.tsx"}}}"#,
         ),
         ("ui/src/button.tsx", "export const size = 1\nexport default function Button() {}\n"),
         ("tests/fixtures/package.json", r#"{"dependencies": {"dep": "file:./local"}}"#),
         ("tests/fixtures/local/package.json", r#"{"main": "start.js"}"#),
         ("tests/fixtures/local/start.js", ""),
         ("tests/fixtures/use.js", "import 'dep'\n"),
-    ]));
+    ]);
+    assert_snapshot!(found);
 }
 
 #[test]
 fn go() {
-    assert_snapshot!(edges(&[
+    let found = edges(&[
         ("go.mod", "module example.com/shop/v2\nrequire github.com/spf13/cobra v1.0.0\n"),
         (
             "main.go",
@@ -163,53 +167,56 @@ fn go() {
         ("go-store/open_windows.go", "package store\nfunc Open() {}\n"),
         ("go-store/lock.go", "package store\nfunc lock() {}\nfunc Unused() {}\n"),
         ("go-store/lock_test.go", "package store\nfunc TestLock(t *testing.T) { lock() }\n"),
-    ]));
+    ]);
+    assert_snapshot!(found);
 }
 
 #[test]
 fn jvm_and_other_namespaces() {
-    assert_snapshot!(edges(&[
+    let found = edges(&[
         (
             "src/main/java/com/shop/Cart.java",
-            "package com.shop;\nimport java.util.List;\nimport com.shop.tax.*;\nimport static com.shop.tax.Vat.rate;\nimport org.slf4j.Logger;\npublic class Cart {\n  Duty duty;\n}\n"
+            "package com.shop;\nimport java.util.List;\nimport com.shop.tax.*;\nimport static com.shop.tax.Vat.rate;\nimport org.slf4j.Logger; import com.shop.gone.Thing;\npublic class Cart {\n  Duty duty;\n}\n",
         ),
         ("src/main/java/com/shop/tax/Duty.java", "package com.shop.tax;\npublic class Duty {}\n"),
         (
             "src/main/java/com/shop/tax/Vat.java",
-            "package com.shop.tax;\npublic class Vat {\n  public static int rate() { return 1; }\n}\n"
+            "package com.shop.tax;\npublic class Vat {\n  public static int rate() { return 1; }\n}\n",
         ),
         ("src/test/java/com/shop/CartTest.java", "package com.shop;\nclass CartTest {\n  Cart cart;\n}\n"),
         ("net/App.cs", "using System.IO;\nusing Shop.Pay;\nnamespace Shop;\nclass App {\n  Card card;\n}\n"),
         ("net/Pay/Card.cs", "namespace Shop.Pay;\npublic class Card {}\n"),
         (
             "php/Kernel.php",
-            "<?php\nnamespace App;\nuse App\\Http\\Route;\nclass Kernel {\n  function f() { Route::get(); }\n}\n"
+            "<?php\nnamespace App;\nuse App\\Http\\Route;\nclass Kernel {\n  function f() { Route::get(); }\n}\n",
         ),
         (
             "php/Route.php",
-            "<?php\nnamespace App\\Http;\nclass Route {\n  public static function get() {}\n}\n"
+            "<?php\nnamespace App\\Http;\nclass Route {\n  public static function get() {}\n}\n",
         ),
-    ]));
+    ]);
+    assert_snapshot!(found);
 }
 
 #[test]
 fn c() {
-    assert_snapshot!(edges(&[
+    let found = edges(&[
         ("include/scale/api.h", "#include \"types.h\"\nint weigh(void);\n"),
         ("include/scale/types.h", "typedef int grams;\n"),
         ("src/api.c", "int weigh(void) { return 1; }\n"),
         (
             "src/main.c",
-            "#include <stdio.h>\n#include <scale/api.h>\n#include \"twice.h\"\nint main(void) {\n  grams g = weigh();\n}\n"
+            "#include <stdio.h>\n#include <scale/api.h>\n#include \"twice.h\"\nint main(void) {\n  grams g = weigh();\n}\n",
         ),
         ("a/twice.h", ""),
         ("b/twice.h", ""),
-    ]));
+    ]);
+    assert_snapshot!(found);
 }
 
 #[test]
 fn documents() {
-    assert_snapshot!(edges(&[
+    let found = edges(&[
         (
             "docs/guide/start.md",
             "[a](../My%20Note.md#top)\n[b](/src/lib.rs)\n[c](/guide/next)\n[d](../../src)\n[e](gone.md)\n\
@@ -221,5 +228,6 @@ fn documents() {
         ("a/Twice.md", ""),
         ("b/Twice.md", ""),
         ("src/lib.rs", ""),
-    ]));
+    ]);
+    assert_snapshot!(found);
 }

@@ -55,6 +55,7 @@ fn tests_inside_a_rust_file_are_tests_and_not_users() {
 fn deps_and_lookup() {
     let repo = Repo::with(SHOP);
     repo.edit("shop/checkout.py", "\n\n\n", "\nimport stripe\nfrom .gone import x\n");
+    repo.write("requirements.txt", "stripe\n");
     let asked: [&[&str]; 5] = [
         &["deps", "shop/checkout.py", "--depth", "2"],
         &["deps", "Cart.grand_total"],

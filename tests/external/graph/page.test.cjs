@@ -100,7 +100,7 @@ test("search leads to a file, whose consumers are those that a query gives", asy
 
 test("names and roles that look like markup are shown as text", async (context) => {
   const page = await open(context, shop, "odd");
-  assert.deepEqual((await texts(page, ".tile")).sort(), [...HOSTILE].sort());
+  assert.deepEqual((await texts(page, ".tile span")).sort(), [...HOSTILE].sort());
   for (const name of HOSTILE) {
     await page.type("#search", `${name}\n`);
     assert.deepEqual(await texts(page, "#panel h1"), [name]);

@@ -35,7 +35,8 @@ def check(tmp_path_factory):
     (repo / "src/money.rs").write_text("pub struct Other;\n")
 
     def check(*args):
-        done = subprocess.run(["pimap", "--json", *args], cwd=repo, capture_output=True, text=True)
+        command = ["pimap", "--json", *args]
+        done = subprocess.run(command, cwd=repo, capture_output=True, text=True, check=False)
         assert done.returncode in (0, 1), done.stderr
         answer = json.loads(done.stdout)
         validator.validate(answer)
