@@ -31,7 +31,9 @@ pub fn read(root: &Value) -> Manifest {
 }
 
 fn origin((name, table): (&String, &Value)) -> Option<(String, Origin)> {
-    let origin = Origin { package: string(&table["package"]), path: string(&table["path"]) };
+    // An empty path is the manifest's own directory.
+    let origin =
+        Origin { package: string(&table["package"]), path: table["path"].as_str().map(str::to_owned) };
     (origin != Origin::default()).then(|| (name.clone(), origin))
 }
 

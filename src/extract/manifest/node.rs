@@ -63,13 +63,18 @@ pub fn tsconfig(root: &Value) -> Manifest {
     }
 }
 
-/// Every string in a value, under however many conditions such as `import` and `default`.
+/// Every string in a value, under however many conditions. Those that hold everywhere come first.
 fn leaves(value: &Value) -> Vec<String> {
+    const USUAL: [&str; 4] = ["types", "import", "require", "default"];
     let mut found = Vec::new();
     let mut pending = vec![value];
     while let Some(value) = pending.pop() {
         match value {
-            Value::Object(table) => pending.extend(table.values().rev()),
+            Value::Object(table) => {
+                let mut branches: Vec<_> = table.iter().collect();
+                branches.sort_by_key(|(condition, _)| !USUAL.contains(&condition.as_str()));
+                pending.extend(branches.into_iter().rev().map(|(_, branch)| branch));
+            }
             Value::Array(list) => pending.extend(list.iter().rev()),
             leaf => found.extend(string(leaf)),
         }

@@ -12,6 +12,7 @@ mod scope;
 
 pub use describe::content_id;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -142,9 +143,15 @@ impl Built {
             self.stamps[id] = Stamp { content: content_stamp(&entries[id].file), interface };
             self.graph.files[id] = file;
         }
-        let holds_edit =
-            |dir: &&mut Directory| edited.iter().any(|&id| entries[id].path().is_within(&dir.path));
-        self.graph.dirs.iter_mut().filter(holds_edit).for_each(|dir| dir.role = role(&model, &dir.path));
+        // A role can come from a file below a directory, or from the one beside it with its name.
+        let paths = edited.iter().map(|&id| entries[id].path());
+        let touched: FxHashSet<RepoPath> =
+            paths.flat_map(|path| path.dir().join(path.stem()).ancestors()).collect();
+        self.graph
+            .dirs
+            .iter_mut()
+            .filter(|dir| touched.contains(&dir.path))
+            .for_each(|dir| dir.role = role(&model, &dir.path));
         let graph = &mut self.graph;
         graph.origin = rayon::join(|| origin(&snapshot.source, &root), || link(graph, snapshot, &stale)).0;
         self

@@ -47,12 +47,15 @@ fn a_symbol_that_moved_behind_its_facade_strands_nobody() {
 #[test]
 fn the_cache_never_changes_an_answer() {
     let repo = Repo::with(SHOP);
-    let steps: [(&str, &str); 9] = [
+    let steps: [(&str, &str); 12] = [
         ("shop/customs.py", "import shop\n\n\n\ndef declare():\n    return shop.vat(3)\n"),
         ("shop/tax.py", "def levy(): pass\ndef vat(amount): pass\n"),
         ("shop/__init__.py", "'''Sells things.'''\nfrom .cart import Cart\n"),
         ("shop/__init__.py", "'''Takes orders.'''\nfrom .cart import Cart\n"),
         ("shop/vat.py", "x = 1\n"),
+        ("pay/card.rs", ""),
+        ("pay.rs", "//! Takes money from customers.\nmod card;\n"),
+        ("pay.rs", "//! Gives money back to customers.\nmod card;\n"),
         ("CODEOWNERS", "* @a\n"),
         ("CODEOWNERS", "* @b\n"),
         ("shop/cart.py", "\0\0\0"),

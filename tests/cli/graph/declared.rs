@@ -63,6 +63,15 @@ fn packages_depend_on_packages() {
 }
 
 #[test]
+fn a_cargo_member_depends_on_the_package_at_the_workspaces_root() {
+    let repo = Repo::with(&[
+        ("Cargo.toml", "[package]\nname = 'top'\n[workspace.dependencies]\ntop = { path = '' }\n"),
+        ("xtask/Cargo.toml", "[package]\nname = 'xtask'\n[dependencies]\ntop.workspace = true\n"),
+    ]);
+    assert_eq!(group(&query(&repo, &["consumers", "top"]), "package"), ["xtask"]);
+}
+
+#[test]
 fn conflicts_are_typed_findings_and_nothing_is_repaired() {
     let rivals = "[[authorities]]\nname = 'payments api'\npath = 'docs/a.md'\nsource_owner = '@acme/pay'\n\
                   [[authorities]]\nname = 'Ledger'\npath = 'gone'\nservice = 'ledger'\nalias = 'pay-v2'\n";
@@ -76,7 +85,10 @@ fn conflicts_are_typed_findings_and_nothing_is_repaired() {
 }
 
 #[test]
-fn an_authority_outside_the_repository_is_refused() {
+fn an_authority_with_no_name_or_outside_the_repository_is_refused() {
+    let run = repo("[[authorities]]\nname = ' '\npath = 'pay'\n").pimap(&["scan"]);
+    assert!(run.code == 2 && run.stderr.contains("an authority needs a name"), "{run}");
+
     let run = repo("[[authorities]]\nname = 'x'\npath = '../x'\n").pimap(&["scan"]);
     assert!(run.code == 2 && run.stderr.contains("the path ../x leaves the repository"), "{run}");
 }

@@ -143,7 +143,7 @@ fn typescript() {
         ("lib/price.ts", "export function price() {}\n"),
         (
             "ui/package.json",
-            r#"{"name": "ui", "exports": {"./*": {"types": "./dist/*.d.ts", "default": "./src/*.tsx"}}}"#,
+            r#"{"name": "ui", "exports": {"./*": {"worker": "./package.json", "types": "./dist/*.d.ts", "default": "./src/*.tsx"}}}"#,
         ),
         ("ui/src/button.tsx", "export const size = 1\nexport default function Button() {}\n"),
         ("tests/fixtures/package.json", r#"{"dependencies": {"dep": "file:./local"}}"#),
