@@ -4,9 +4,7 @@ import { Model } from "./model.js";
 import { conflictList, describe, element, results } from "./panel.js";
 import { layOut } from "./treemap.js";
 
-const LETTER_WIDTH = 7;
-const LINE_HEIGHT = 14;
-const PADDING = 8;
+const MIN_LABEL = { width: 44, height: 18 };
 const ROLE_ROOM = { width: 110, height: 80 };
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -63,11 +61,10 @@ function drawMap(directory, selected) {
 
 /** @param {import("./treemap.js").Tile} tile @param {string[]} marks */
 function tileElement({ item, box, level, open }, marks) {
-  const columns = Math.floor((box.width - PADDING) / LETTER_WIDTH);
-  const lines = Math.min(3, Math.floor((box.height - PADDING / 2) / LINE_HEIGHT));
-  const isLabelled = open || (columns >= Math.min(5, item.name.length) && columns * lines >= item.name.length);
+  const isLabelled = box.width >= MIN_LABEL.width && box.height >= MIN_LABEL.height;
+  const words = item.name.split(/(?<=[a-z]_)|(?<=[a-z])(?=[A-Z.])/).flatMap((word) => [word, element("wbr", "")]);
   const classes = ["tile", open ? "frame" : item.tint(), item.file ? "" : "directory", isLabelled ? "" : "tiny", ...marks];
-  const button = element("button", classes.join(" "), element("span", "", isLabelled ? item.name : ""));
+  const button = element("button", classes.join(" "), element("span", "", ...(open ? [item.name] : isLabelled ? words : [])));
   if (!open && box.width >= ROLE_ROOM.width && box.height >= ROLE_ROOM.height) {
     button.append(element("small", "", item.role));
   }

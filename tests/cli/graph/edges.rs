@@ -231,3 +231,29 @@ fn documents() {
     ]);
     assert_snapshot!(found);
 }
+
+#[test]
+fn other_languages() {
+    let found = edges(&[
+        ("lib/shop.rb", "require 'shop/cart'\nrequire_relative 'shop/tax'\nCart.new\n"),
+        ("lib/shop/cart.rb", "class Cart\nend\n"),
+        ("lib/shop/tax.rb", ""),
+        ("lua/init.lua", "local tax = require('shop.tax')\n"),
+        ("lua/shop/tax.lua", ""),
+        ("ci/run.sh", "source ./lib.sh\nneed_tool\n"),
+        ("ci/lib.sh", "need_tool() {\n  true\n}\n"),
+        ("Sources/App/main.swift", "import Shop\nlet till = Till()\n"),
+        ("Sources/Shop/Till.swift", "public struct Till {}\n"),
+        ("ex/web.ex", "defmodule Shop.Web do\n  alias Shop.Ledger\n  def f, do: Ledger.post()\nend\n"),
+        ("ex/ledger.ex", "defmodule Shop.Ledger do\n  def post, do: 1\nend\n"),
+        ("api/a.proto", "import \"b.proto\";\nimport \"google/protobuf/any.proto\";\n"),
+        ("api/b.proto", ""),
+        ("src/main/kotlin/app/Main.kt", "package app\nimport pay.charge\nfun main() { charge() }\n"),
+        ("src/main/kotlin/pay/Cards.kt", "package pay\nfun charge() {}\n"),
+        ("src/main/scala/web/Page.scala", "package web\nimport view.{Row => Line}\nclass Page(line: Line)\n"),
+        ("src/main/scala/view/Rows.scala", "package view\nclass Row\n"),
+        ("docs/index.rst", ".. image:: logo.png\n"),
+        ("docs/logo.png", ""),
+    ]);
+    assert_snapshot!(found);
+}
