@@ -90,6 +90,15 @@ pub fn count(n: usize, noun: &str) -> String {
     }
 }
 
+/// `a, b, c, d, e and 2 more`, or `None` if there is nothing to name.
+pub fn sample(items: impl ExactSizeIterator<Item = impl ToString>) -> Option<String> {
+    const SHOWN: usize = 5;
+    let total = items.len();
+    let names: Vec<String> = items.take(SHOWN).map(|item| item.to_string()).collect();
+    let more = if total > SHOWN { format!(" and {} more", total - SHOWN) } else { String::new() };
+    (total > 0).then(|| names.join(", ") + &more)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

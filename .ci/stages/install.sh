@@ -26,5 +26,6 @@ fi
 cargo install --locked --quiet --path "$work"/pimap-* --root "$work/from-package"
 maps_a_repository "$work/from-package"
 
-cargo install --locked --quiet --git "file://$ROOT" --rev "$(git rev-parse HEAD)" --root "$work/from-git" pimap
+# Unoptimised, to save time: only the way that the source arrives is different.
+cargo install --locked --quiet --debug --git "file://$ROOT" --rev "$(git rev-parse HEAD)" --root "$work/from-git" pimap
 maps_a_repository "$work/from-git"

@@ -7,6 +7,7 @@ mod listing;
 pub mod log;
 mod pattern;
 mod program;
+mod reader;
 mod worktree;
 
 use std::env;

@@ -1,5 +1,6 @@
 //! What a path alone says about a file or a directory.
 
+use super::Area;
 use crate::extract::Language;
 use crate::extract::manifest::Format;
 use crate::path::RepoPath;
@@ -13,18 +14,6 @@ pub enum Class {
     Document,
     Manifest,
     Other,
-}
-
-/// The part of a repository that a directory belongs to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Area {
-    #[default]
-    Source,
-    Tests,
-    Docs,
-    Examples,
-    Benchmarks,
-    Tooling,
 }
 
 /// Programming languages that are listed by name only.
@@ -50,40 +39,6 @@ impl Class {
 
     pub fn is_code(self) -> bool {
         matches!(self, Self::Source | Self::Test)
-    }
-}
-
-impl Area {
-    /// The area that a directory's name suggests.
-    pub fn named(name: &str) -> Option<Self> {
-        const NAMES: &[(Area, &[&str])] = &[
-            (
-                Area::Tests,
-                &[
-                    "test",
-                    "tests",
-                    "__tests__",
-                    "testing",
-                    "testsuite",
-                    "spec",
-                    "specs",
-                    "e2e",
-                    "selftests",
-                    "androidTest",
-                ],
-            ),
-            (Area::Docs, &["doc", "docs", "documentation"]),
-            (Area::Examples, &["example", "examples", "demo", "demos", "samples", "playground"]),
-            (Area::Benchmarks, &["bench", "benches", "benchmark", "benchmarks"]),
-            (Area::Tooling, &["ci", "script", "scripts", "tools", "hack"]),
-        ];
-        let test_suffix =
-            ["_tests", "-tests", ".Tests", "__tests_dts__"].iter().any(|suffix| name.ends_with(suffix));
-        NAMES
-            .iter()
-            .find(|(_, names)| is_among(name, names))
-            .map(|(area, _)| *area)
-            .or(test_suffix.then_some(Self::Tests))
     }
 }
 

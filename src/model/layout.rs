@@ -8,7 +8,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::class::{self, Area, Class};
+use super::area::{self, Area};
+use super::class::{self, Class};
 use super::fold::{Fold, Folding};
 use crate::config::Config;
 use crate::extract::Language;
@@ -187,14 +188,7 @@ impl Layout {
     fn assign_areas(&mut self) {
         for at in 1..self.dirs.len() {
             let (dir, parent) = (&self.dirs[at], &self.dirs[self.dirs[at].parent]);
-            let area = match Area::named(dir.path.name()) {
-                _ if parent.area == Area::Tests => Area::Tests,
-                Some(Area::Tests) if self.holds_tests(dir) => Area::Tests,
-                Some(Area::Tests) | None => parent.area,
-                // `django.db.tools` or `com.example` is source, whatever it is called.
-                Some(_) if parent.area != Area::Source || self.is_inside_package(dir) => parent.area,
-                Some(area) => area,
-            };
+            let area = area::of(self, dir, parent.area);
             let test_root =
                 parent.test_root.clone().or_else(|| (area == Area::Tests).then(|| dir.path.clone()));
             (self.dirs[at].area, self.dirs[at].test_root) = (area, test_root);
@@ -212,26 +206,6 @@ impl Layout {
                 };
             }
         }
-    }
-
-    /// Tells a directory of tests from a library for writing them, or from a specification.
-    fn holds_tests(&self, dir: &Dir) -> bool {
-        let is_test = |entry: &Entry| entry.class == Class::Test;
-        let is_library = self.file(dir, "__init__.py").is_some() && self.is_inside_package(dir)
-            || self.is_in_jvm_sources(dir);
-        match dir.path.name().to_ascii_lowercase().as_str() {
-            "test" | "testing" | "spec" | "specs" if is_library => self.files(dir).any(is_test),
-            "testing" | "spec" | "specs" => self.subtree(dir).iter().any(is_test),
-            _ => true,
-        }
-    }
-
-    fn is_inside_package(&self, dir: &Dir) -> bool {
-        let is_module = |parent: &Dir| {
-            parent.path.name() == "src"
-                || ["__init__.py", "mod.rs"].iter().any(|name| self.file(parent, name).is_some())
-        };
-        self.parent(dir).is_some_and(is_module) || self.is_in_jvm_sources(dir)
     }
 
     /// Whether `dir` is a package below a source root such as `src/main/java`.

@@ -4,6 +4,7 @@
 //! need. Nothing is computed for directories that nobody asks about.
 
 mod arch;
+mod area;
 mod class;
 mod fixtures;
 mod fold;
@@ -19,7 +20,8 @@ mod wording;
 mod workflows;
 
 pub use arch::Arch;
-pub use class::{Area, Class, is_layout_input, is_named_as_test, looks_like_test_or_doc};
+pub use area::Area;
+pub use class::{Class, is_layout_input, is_named_as_test, looks_like_test_or_doc};
 pub use fold::Rule;
 pub use layout::{Dir, Entry, Layout};
 pub use resolve::{Resolved, Resolver, Target};

@@ -10,8 +10,9 @@ use super::queue::Subject;
 use crate::config::summaries::{Document, Entry, FILE};
 use crate::path::RepoPath;
 use crate::snapshot::Snapshot;
+use crate::text::sample;
 
-const SAMPLE: usize = 3;
+const MAX_FAULTS_SHOWN: usize = 3;
 
 #[derive(Default)]
 pub struct Upkeep {
@@ -23,7 +24,7 @@ pub struct Upkeep {
 /// What `validate` says on the side. Without a summaries file it reads nothing.
 pub fn notes(snapshot: &Snapshot<'_>) -> Vec<String> {
     let document = snapshot.source.config.summaries.document();
-    let faults = document.faults.iter().take(SAMPLE);
+    let faults = document.faults.iter().take(MAX_FAULTS_SHOWN);
     let mut notes: Vec<String> =
         faults.map(|(line, cause)| format!("{FILE}:{line} is skipped: {cause}")).collect();
     if document.entries.is_empty() {
@@ -42,21 +43,15 @@ pub fn notes(snapshot: &Snapshot<'_>) -> Vec<String> {
         .collect();
     let gone: Vec<&RepoPath> = orphans(snapshot, document).map(|entry| &entry.path).collect();
     notes.extend(
-        sample(&stale)
+        sample(stale.iter())
             .map(|paths| format!("stale summaries, in use until `pimap summarize` replaces them: {paths}")),
     );
-    notes.extend(sample(&gone).map(|paths| {
+    notes.extend(sample(gone.iter()).map(|paths| {
         format!(
             "summaries of renamed or removed paths, which `pimap summarize --limit 0` moves or drops: {paths}"
         )
     }));
     notes
-}
-
-fn sample(paths: &[&RepoPath]) -> Option<String> {
-    let mut shown: Vec<String> = paths.iter().take(SAMPLE).map(ToString::to_string).collect();
-    shown.extend((paths.len() > SAMPLE).then(|| format!("and {} more", paths.len() - SAMPLE)));
-    (!shown.is_empty()).then(|| shown.join(", "))
 }
 
 fn orphans<'d>(snapshot: &Snapshot<'_>, document: &'d Document) -> impl Iterator<Item = &'d Entry> {

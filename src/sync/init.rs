@@ -5,7 +5,6 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::report::sample;
 use super::{Effect, Patched, Plan, Request, carry_out, compare, write};
 use crate::block::Block;
 use crate::config;
@@ -17,7 +16,7 @@ use crate::pair::Parsed;
 use crate::path::RepoPath;
 use crate::snapshot::Snapshot;
 use crate::source::{Basis, Source};
-use crate::text::count;
+use crate::text::{count, sample};
 
 const ATTRIBUTES_BLOCK: Block = Block { begin: "# pimap: begin", end: "# pimap: end" };
 const ATTRIBUTES: &str = include_str!("../../templates/gitattributes");

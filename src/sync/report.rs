@@ -12,7 +12,7 @@ use super::sizing::PatchMode;
 use super::write::Backups;
 use crate::path::RepoPath;
 use crate::source::Source;
-use crate::text::count;
+use crate::text::{count, sample};
 
 /// Longer lists are cut, unless formatted with `{:#}`.
 const SHORT_LIST: usize = 20;
@@ -159,13 +159,4 @@ fn write_list(
         writeln!(f, "{line}")?;
     }
     if total > limit { writeln!(f, "… and {} more (-v lists them)", total - limit) } else { Ok(()) }
-}
-
-/// The first few of some paths, or `None` if there are none.
-pub(super) fn sample<'a>(paths: impl ExactSizeIterator<Item = &'a RepoPath>) -> Option<String> {
-    const SHOWN: usize = 5;
-    let total = paths.len();
-    let names: Vec<String> = paths.take(SHOWN).map(RepoPath::to_string).collect();
-    let more = if total > SHOWN { format!(" and {} more", total - SHOWN) } else { String::new() };
-    (total > 0).then(|| names.join(", ") + &more)
 }

@@ -104,19 +104,20 @@ fn carry_out(repo: &Repo, targets: &[Target], direction: Direction) -> Result<Se
 }
 
 fn parts(target: Target, with_memory: bool) -> Vec<Box<dyn Part>> {
-    let skills =
-        |dir: &str| Marked::skills(dir, with_memory).map(|skill| Box::new(skill) as Box<dyn Part>).collect();
-    let (mut parts, more): (Vec<Box<dyn Part>>, Vec<Box<dyn Part>>) = match target {
-        Target::Git => return Vec::new(),
-        Target::Agents => (vec![Box::new(Marked::agents_md())], skills(".agents/skills")),
-        // No CLAUDE.md is written: one would hide AGENTS.md from Claude Code.
-        Target::Claude => {
-            (vec![Box::new(Settings::ClaudeHooks), Box::new(Settings::McpServers)], skills(".claude/skills"))
-        }
-        Target::Pi => return vec![Box::new(Marked::pi_extension())],
+    let with_skills = |mut parts: Vec<Box<dyn Part>>, dir: &str| {
+        parts.extend(Marked::skills(dir, with_memory).map(|skill| Box::new(skill) as Box<dyn Part>));
+        parts
     };
-    parts.extend(more);
-    parts
+    match target {
+        Target::Git => Vec::new(),
+        Target::Agents => with_skills(vec![Box::new(Marked::agents_md())], ".agents/skills"),
+        // No CLAUDE.md is written: one would hide AGENTS.md from Claude Code.
+        Target::Claude => with_skills(
+            vec![Box::new(Settings::ClaudeHooks), Box::new(Settings::McpServers)],
+            ".claude/skills",
+        ),
+        Target::Pi => vec![Box::new(Marked::pi_extension())],
+    }
 }
 
 /// Teams often link `AGENTS.md` or a skills directory to another agent's. Where such a link leads
