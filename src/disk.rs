@@ -117,6 +117,14 @@ impl Disk {
     }
 }
 
+/// A directory for copies of the user's files, which may not be for others to read.
+pub fn create_private_dir(dir: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(dir)
+}
+
 fn temporary_in(dir: &Path) -> io::Result<NamedTempFile> {
     // Plain options, so that the umask decides who may read the finished file.
     let file =

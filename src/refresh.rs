@@ -1,11 +1,18 @@
-//! `patch` and `validate` as commands, hooks and tools run them: `sync`, and the upkeep of summaries.
+//! `init`, `patch` and `validate` as commands, hooks and tools run them: `sync`, and the upkeep of summaries.
 
 use crate::error::Result;
 use crate::git::Repo;
 use crate::snapshot::Snapshot;
 use crate::source::Basis;
 use crate::summary;
-use crate::sync::{self, Checks, Effect, Patched, Request, Validated};
+use crate::sync::{self, Checks, Effect, Initialised, Patched, Request, Validated};
+
+pub fn init(repo: &Repo, effect: Effect) -> Result<Initialised> {
+    if effect == Effect::Write {
+        summary::follow_moves(repo, &Basis::WorkTree)?;
+    }
+    sync::init(repo, effect)
+}
 
 pub fn patch(repo: &Repo, basis: Basis, request: &Request, effect: Effect) -> Result<Patched> {
     if effect == Effect::Write {
@@ -18,7 +25,7 @@ pub fn validate(repo: &Repo, basis: Basis, request: &Request, checks: Checks) ->
     if checks.fix {
         follow_moves(repo, &basis, request)?;
     }
-    let snapshot = Snapshot::open(repo, basis)?;
+    let snapshot = Snapshot::for_pairs(repo, basis)?;
     let notes = summary::notes(&snapshot);
     let mut report = sync::validate(snapshot, request, checks)?;
     report.patch.notes.extend(notes);

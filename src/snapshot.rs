@@ -27,10 +27,16 @@ impl<'r> Snapshot<'r> {
         Ok(Self::of(Source::open(repo, basis)?))
     }
 
+    /// See [`Source::for_pairs`].
+    pub fn for_pairs(repo: &'r Repo, basis: Basis) -> Result<Self> {
+        Ok(Self::of(Source::for_pairs(repo, basis)?))
+    }
+
     pub fn of(source: Source<'r>) -> Self {
         let facts = Store::open(source.repo, "facts", source.listing.files().len());
         let details = Store::open(source.repo, "details", source.listing.files().len());
-        Self { source, facts, details, layout: OnceLock::new(), missing: Mutex::default() }
+        let missing = Mutex::new(source.missing_rules.clone());
+        Self { source, facts, details, layout: OnceLock::new(), missing }
     }
 
     /// Ends the snapshot, which saves what it has learnt.
@@ -43,7 +49,7 @@ impl<'r> Snapshot<'r> {
         self.layout.get_or_init(|| {
             let read = |file: &File| {
                 let text = self.source.text(file);
-                if text.is_none() && self.source.read(file, 0) == Err(Unread::Missing) {
+                if text.is_none() && self.source.is_missing(file) {
                     self.missing().insert(file.path.clone());
                 }
                 text

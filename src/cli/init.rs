@@ -2,7 +2,8 @@
 
 use super::{Outcome, Session};
 use crate::error::Result;
-use crate::sync::{self, Effect};
+use crate::refresh;
+use crate::sync::Effect;
 
 /// Map a repository: write its settings, a .gitattributes block and every pair
 ///
@@ -19,7 +20,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let report = sync::init(&session.repo()?, Effect::unless(self.dry_run))?;
+        let report = refresh::init(&session.repo()?, Effect::unless(self.dry_run))?;
         session.notes(&report.patch.notes);
         session.confirm(&report)?;
         Ok(Outcome::Success)

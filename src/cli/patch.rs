@@ -6,7 +6,7 @@ use super::{Outcome, Session};
 use crate::error::Result;
 use crate::refresh;
 use crate::source::Basis;
-use crate::sync::{Effect, PatchMode, Request};
+use crate::sync::{Effect, Mode, Request};
 
 /// Refresh the pairs that a change affects
 ///
@@ -35,20 +35,9 @@ pub struct ChangeArgs {
     /// Measure the change against REV instead of HEAD, and look only at the pairs it affects
     #[arg(long, value_name = "REV")]
     since: Option<String>,
-    /// How far up to refresh
+    /// How far up to refresh: `small` leaves ancestors' maps alone, and marks any that is out of date
     #[arg(long, value_enum, default_value_t)]
     mode: Mode,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Mode {
-    /// Decide from the change
-    #[default]
-    Auto,
-    /// Changed directories and ancestor indexes; a map left behind is marked dirty
-    Small,
-    /// Ancestor maps too
-    Structural,
 }
 
 impl ChangeArgs {
@@ -57,12 +46,7 @@ impl ChangeArgs {
     }
 
     pub fn request(&self) -> Request {
-        let mode = match self.mode {
-            Mode::Auto => None,
-            Mode::Small => Some(PatchMode::Small),
-            Mode::Structural => Some(PatchMode::Structural),
-        };
-        Request { mode, since: self.since.clone(), paths: Vec::new() }
+        Request { mode: self.mode.forced(), since: self.since.clone(), paths: Vec::new() }
     }
 }
 
@@ -70,6 +54,12 @@ impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let repo = session.repo()?;
         let paths = self.paths.iter().map(|path| session.locate(&repo, path)).collect::<Result<_>>()?;
+        let absent = self
+            .paths
+            .iter()
+            .filter(|path| session.cwd().is_ok_and(|cwd| cwd.join(path).symlink_metadata().is_err()));
+        session
+            .notes(absent.map(|path| format!("{} does not exist, so it counts as removed", path.display())));
         let request = Request { paths, ..self.change.request() };
         let report = refresh::patch(&repo, self.change.basis(), &request, Effect::unless(self.dry_run))?;
         session.notes(&report.notes);

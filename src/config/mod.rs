@@ -106,7 +106,7 @@ fn describe(complaint: &str) -> (String, String) {
     let (true, Some(key)) = (complaint.starts_with("unknown field"), quoted.next()) else {
         return (
             text::one_line(complaint),
-            "correct the marked text; docs/configuration.md lists every setting".into(),
+            "correct the marked text; a top-level key must stand above the first [table]".into(),
         );
     };
     let known: Vec<&str> = quoted.filter(|key| !key.contains(char::is_uppercase)).collect();

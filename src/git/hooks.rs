@@ -27,9 +27,13 @@ impl Repo {
             ))
     }
 
+    /// Whether the repository's own setting leads outside by what it says, and not by a symlink.
     fn sets_hooks_path(&self) -> bool {
-        self.run(&["config", "--show-scope", "--get", "core.hooksPath"], &[])
-            .is_ok_and(|line| line.starts_with(b"local\t") || line.starts_with(b"worktree\t"))
+        let setting =
+            self.run(&["config", "--show-scope", "--get", "core.hooksPath"], &[]).unwrap_or_default();
+        let setting = String::from_utf8_lossy(&setting);
+        let Some(("local" | "worktree", path)) = setting.split_once('\t') else { return false };
+        path.starts_with(['~', '/']) || path.starts_with("..") || std::path::Path::new(path).is_absolute()
     }
 
     /// Whether this is a hook of `git commit PATH`, which commits from a throwaway index.

@@ -71,6 +71,9 @@ impl Repo {
     ///
     /// The git program does it, because gix would drop index extensions and change the format.
     pub fn stage(&self, edits: &BTreeMap<RepoPath, Option<&str>>) -> Result<()> {
+        if edits.is_empty() || self.stage_from_disk(edits) {
+            return Ok(());
+        }
         let mut input = Vec::new();
         for (path, content) in edits {
             let (mode, id) = match content {
@@ -79,10 +82,23 @@ impl Repo {
             };
             input.extend([format!("{mode} {id}\t").as_bytes(), &path.to_bytes(), b"\0"].concat());
         }
-        if !input.is_empty() {
-            self.run(&["update-index", "-z", "--index-info"], &input)?;
-        }
-        Ok(())
+        self.run(&["update-index", "-z", "--index-info"], &input).map(drop)
+    }
+
+    /// Where the disk already has the content, staging by path also records its stat data, without
+    /// which `git merge --abort` and `git diff-index` take the file for changed.
+    fn stage_from_disk(&self, edits: &BTreeMap<RepoPath, Option<&str>>) -> bool {
+        let is_on_disk = |(path, content): (&RepoPath, &Option<&str>)| {
+            self.disk.read(path).is_ok_and(|bytes| bytes.as_deref() == content.map(str::as_bytes))
+        };
+        let paths: Vec<u8> = edits.keys().flat_map(|path| [&path.to_bytes(), &b"\0"[..]].concat()).collect();
+        edits.iter().all(is_on_disk)
+            && self.run(&["update-index", "--add", "--remove", "-z", "--stdin"], &paths).is_ok()
+    }
+
+    /// Whether a merge, rebase, cherry-pick or revert has stopped for the user.
+    pub fn is_mid_merge(&self) -> bool {
+        ["MERGE_MSG", "rebase-apply"].iter().any(|state| self.git_dir.join(state).exists())
     }
 
     fn write_blob(&self, path: &RepoPath, content: &str) -> Result<ObjectId> {

@@ -1,5 +1,6 @@
 //! The only code that uses gix or runs git.
 
+mod attributes;
 pub mod history;
 mod hooks;
 mod index;
@@ -14,10 +15,11 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+pub use attributes::Attributes;
 pub use gix::ObjectId;
 use index::Index;
 pub use listing::{Change, File, FileKind, Listing};
-pub use pattern::{Attributes, Patterns};
+pub use pattern::Patterns;
 pub use worktree::Interest;
 
 use crate::disk::Disk;
@@ -46,7 +48,7 @@ impl Repo {
             Error::new(format!("{} is not inside a git repository", dir.display()))
                 .with_help("run pimap in a repository, name one with `-C DIR`, or run `git init`")
         })?;
-        let local = shared.to_thread_local();
+        let local = handle(&shared);
         let absolute =
             |path: &Path| path.canonicalize().map_err(|cause| Error::io("open", path.display(), &cause));
         let git_dir = absolute(local.git_dir())?;
@@ -95,6 +97,15 @@ impl Repo {
         self.rev_parse("HEAD^{tree}")
     }
 
+    /// Whether HEAD has this blob at this path.
+    pub fn is_committed(&self, path: &RepoPath, id: ObjectId) -> bool {
+        let find = |repo: &gix::Repository| {
+            let tree = repo.find_tree(self.head_tree()?).ok()?;
+            Some(tree.lookup_entry_by_path(path.under("".as_ref())).ok()??.object_id())
+        };
+        self.with(find) == Some(id)
+    }
+
     /// The tree that `rev` names.
     pub fn tree(&self, rev: &str) -> Result<ObjectId> {
         self.rev_parse(rev).and_then(|id| self.rev_parse(&format!("{id}^{{tree}}"))).ok_or_else(|| {
@@ -126,7 +137,7 @@ impl Repo {
     fn with<T>(&self, work: impl FnOnce(&gix::Repository) -> T) -> T {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let handle = idle().pop();
-        let handle = handle.unwrap_or_else(|| self.shared.to_thread_local());
+        let handle = handle.unwrap_or_else(|| self::handle(&self.shared));
         let result = work(&handle);
         idle().push(handle);
         result
@@ -140,6 +151,13 @@ fn named_by_git_file(dir: &Path) -> Option<gix::ThreadSafeRepository> {
     let top = dir.ancestors().find(|dir| dir.join(".git").is_file())?;
     let repo = gix::ThreadSafeRepository::discover(top).ok()?;
     (env::var_os("GIT_WORK_TREE").is_none() && repo.git_dir().canonicalize().ok()? == named).then_some(repo)
+}
+
+fn handle(shared: &gix::ThreadSafeRepository) -> gix::Repository {
+    let mut handle = shared.to_thread_local();
+    // With `git replace` honoured, an ID would not name its own bytes.
+    handle.objects.ignore_replacements = true;
+    handle
 }
 
 /// Bytes made to collide under SHA-1 get the null ID, under which nothing can be read.

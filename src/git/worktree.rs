@@ -40,16 +40,16 @@ pub enum Interest {
 }
 
 impl Repo {
-    /// Scans the disk. Ignored files are left out unless `keep_ignored` accepts them.
+    /// Scans the disk. Ignored and assumed-unchanged files are passed over, unless `insist` accepts them.
     pub fn work_tree(
         &self,
         interest: impl Fn(&RepoPath) -> Interest + Sync,
-        keep_ignored: impl Fn(&RepoPath) -> bool + Sync,
+        insist: impl Fn(&RepoPath) -> bool + Sync,
     ) -> Result<WorkTree> {
         let state = self.open_index()?;
         let (untracked, (index, mut suspects)) = rayon::join(
-            || self.untracked(&state, &keep_ignored),
-            || (self.list_index(&state), self.touched(&state)),
+            || self.untracked(&state, &insist),
+            || (self.list_index(&state), self.touched(&state, &insist)),
         );
         let (index, untracked) = (index?, untracked?);
         // Stat data cannot tell that a directory was moved and a symlink left in its place.
@@ -106,7 +106,7 @@ impl Repo {
     fn untracked(
         &self,
         state: &gix::index::State,
-        keep_ignored: impl Fn(&RepoPath) -> bool,
+        insist: impl Fn(&RepoPath) -> bool,
     ) -> Result<BTreeSet<RepoPath>> {
         let mut found = gix::dir::walk::delegate::Collect::default();
         self.with(|repo| {
@@ -122,7 +122,7 @@ impl Repo {
             let wanted = match (entry.status, entry.disk_kind?) {
                 (Status::Untracked, Kind::File) => !disk::is_temporary(path.name()),
                 (Status::Untracked, Kind::Symlink | Kind::Repository) => true,
-                (Status::Ignored(_), Kind::File | Kind::Symlink) => keep_ignored(&path),
+                (Status::Ignored(_), Kind::File | Kind::Symlink) => insist(&path),
                 _ => false,
             };
             wanted.then_some(path)
@@ -131,7 +131,11 @@ impl Repo {
     }
 
     /// The entries whose stat data does not prove them unchanged.
-    fn touched<'a>(&self, state: &'a gix::index::State) -> Vec<Suspect<'a>> {
+    fn touched<'a>(
+        &self,
+        state: &'a gix::index::State,
+        insist: impl Fn(&RepoPath) -> bool + Sync,
+    ) -> Vec<Suspect<'a>> {
         let options = gix::index::entry::stat::Options {
             use_nsec: true,
             ..self.with(gix::Repository::stat_options).unwrap_or_default()
@@ -144,10 +148,11 @@ impl Repo {
                 && !entry.stat.is_racy(state.timestamp(), options)
         };
         let suspect = |entry: &'a gix::index::Entry| {
-            if entry.flags.intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID) {
+            let path = repo_path(entry.path(state));
+            let is_assumed = entry.flags.contains(Flags::ASSUME_VALID) && !insist(&path);
+            if is_assumed || entry.flags.contains(Flags::SKIP_WORKTREE) {
                 return None;
             }
-            let path = repo_path(entry.path(state));
             let settled = entry.stage() == Stage::Unconflicted && !entry.flags.contains(Flags::INTENT_TO_ADD);
             (!settled || !is_clean(entry, &path)).then_some(Suspect { path, entry: Some(entry) })
         };

@@ -23,9 +23,7 @@ pub struct Arch {
 impl Model<'_> {
     pub(super) fn arch(&self, dir: &Dir, files: &Analysed<'_>) -> Arch {
         let mut arch = Arch::default();
-        for (entry, facts) in
-            files.iter().filter(|(entry, _)| entry.class != Class::Test && entry.path().name() != "build.rs")
-        {
+        for (entry, facts) in files.iter().filter(|(entry, _)| is_product(entry)) {
             if facts.is_entry || entry.path().name() == "__main__.py" {
                 arch.programs.insert(entry.path().clone());
             } else if is_package_file(entry)
@@ -33,7 +31,7 @@ impl Model<'_> {
             {
                 arch.libraries.insert(entry.path().clone());
             }
-            if entry.class == Class::Source && !entry.generated && facts.generated.is_none() {
+            if entry.class == Class::Source && facts.generated.is_none() {
                 self.add_dependencies(&mut arch, dir, entry, facts);
             }
         }
@@ -88,4 +86,10 @@ impl Model<'_> {
             .map(|(kind, entry)| (kind, entry.path().clone()))
             .collect()
     }
+}
+
+/// Not a test, a tool's output or a tool's settings.
+fn is_product(entry: &Entry) -> bool {
+    let name = entry.path().name();
+    entry.class != Class::Test && !entry.generated && name != "build.rs" && !name.contains(".config.")
 }

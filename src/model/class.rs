@@ -78,7 +78,16 @@ pub fn is_layout_input(path: &RepoPath) -> bool {
 
 /// Whether a file of this name is some tool's output.
 pub fn is_named_as_generated(path: &RepoPath) -> bool {
-    const NAMES: &[&str] = &["package-lock.json", "pnpm-lock.yaml", "go.sum", "bun.lockb"];
+    const NAMES: &[&str] = &[
+        "package-lock.json",
+        "pnpm-lock.yaml",
+        "go.sum",
+        "bun.lockb",
+        "gradlew",
+        "gradlew.bat",
+        "mvnw",
+        "mvnw.cmd",
+    ];
     const ENDINGS: &[&str] = &[
         ".lock",
         ".min.js",

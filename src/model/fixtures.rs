@@ -1,8 +1,11 @@
 //! Recognises the inputs and expected output of tests, where one extra file fails a comparison.
 
+use rustc_hash::FxHashSet;
+
 use super::class::{Class, is_among, is_named_as_test};
 use super::fold::is_code_package;
 use super::layout::{Dir, Entry, Layout};
+use crate::path::RepoPath;
 
 const NAMES: &[&str] =
     &["fixture", "fixtures", "snapshots", "golden", "goldens", "test-fixtures", "test_data", "test-data"];
@@ -28,7 +31,7 @@ const PICKED_BY_NAME: &[&[&str]] =
     &[&["py"], &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"], &["rb"], &["php"]];
 
 /// Completes "because …" if `dir` is a fixture.
-pub fn reason(layout: &Layout, dir: &Dir) -> Option<&'static str> {
+pub fn reason(layout: &Layout, dir: &Dir, suites: &NamedSuites) -> Option<&'static str> {
     let name = dir.path.name().trim_matches('_');
     if name.eq_ignore_ascii_case("testdata")
         || (is_among(name, NAMES) || name.ends_with("_fixtures")) && !is_code_package(layout, dir)
@@ -49,11 +52,7 @@ pub fn reason(layout: &Layout, dir: &Dir) -> Option<&'static str> {
     let is_compiled = is_code_package(layout, dir)
         || layout.subtree(dir).iter().any(|entry| matches!(entry.path().name(), "main.rs" | "mod.rs"));
     let is_never_run = |entry: &Entry| {
-        if entry.path().extension() == "rs" {
-            !is_compiled
-        } else {
-            would_be_named_as_test(layout, root, entry)
-        }
+        if entry.path().extension() == "rs" { !is_compiled } else { suites.cover(root, entry) }
     };
     let is_input =
         |entry: &Entry| !entry.class.is_code() || !is_among(name, SUITE_PARTS) && is_never_run(entry);
@@ -76,9 +75,27 @@ fn is_one_case(layout: &Layout, dir: &Dir) -> bool {
         || has_parts && layout.files(dir).filter(|entry| entry.class.is_code()).count() <= 1
 }
 
-/// Whether the suite under `root` names its tests, so that this file would be named as one if it were.
-fn would_be_named_as_test(layout: &Layout, root: &Dir, entry: &Entry) -> bool {
-    PICKED_BY_NAME.iter().find(|family| family.contains(&entry.path().extension())).is_some_and(|family| {
-        layout.subtree(root).iter().any(|other| family.contains(&other.path().extension()) && is_test(other))
-    })
+/// Each test root, with each family of languages in which it has a test named as one. There, a
+/// file with another name is not a test.
+pub struct NamedSuites(FxHashSet<(RepoPath, usize)>);
+
+impl NamedSuites {
+    pub fn new(layout: &Layout) -> Self {
+        let suites = layout.dirs().iter().filter_map(|dir| Some((dir, dir.test_root.as_ref()?)));
+        let named = suites.flat_map(|(dir, root)| {
+            layout
+                .files(dir)
+                .filter(|entry| is_test(entry))
+                .filter_map(|entry| Some((root.clone(), family(entry)?)))
+        });
+        Self(named.collect())
+    }
+
+    fn cover(&self, root: &Dir, entry: &Entry) -> bool {
+        family(entry).is_some_and(|family| self.0.contains(&(root.path.clone(), family)))
+    }
+}
+
+fn family(entry: &Entry) -> Option<usize> {
+    PICKED_BY_NAME.iter().position(|family| family.contains(&entry.path().extension()))
 }

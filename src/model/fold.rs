@@ -1,13 +1,14 @@
 //! Decides which directories get no pair, because one would break a build or say nothing.
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Class;
 use super::class::is_among;
-use super::fixtures;
+use super::fixtures::{self, NamedSuites};
 use super::layout::{Dir, Entry, Layout, ReadText};
 use crate::config::Config;
 use crate::extract::Language;
@@ -50,7 +51,7 @@ pub struct Fold {
     /// The directory that the rule caught: this one, or one above it.
     pub at: RepoPath,
     /// Completes "because …".
-    pub because: std::sync::Arc<str>,
+    pub because: Arc<str>,
 }
 
 /// What folding knows beyond names.
@@ -60,6 +61,8 @@ pub struct Folding {
     gitignores: FxHashMap<RepoPath, Patterns>,
     myst_roots: BTreeSet<RepoPath>,
     news_dirs: BTreeSet<RepoPath>,
+    /// Known only once the layout has its areas.
+    suites: OnceLock<NamedSuites>,
 }
 
 type Reason = Option<&'static str>;
@@ -72,6 +75,7 @@ impl Folding {
             gitignores: FxHashMap::default(),
             myst_roots: BTreeSet::new(),
             news_dirs: BTreeSet::new(),
+            suites: OnceLock::new(),
         };
         for entry in entries {
             let (path, text) = (entry.path(), || read(&entry.file).unwrap_or_default());
@@ -121,7 +125,9 @@ impl Folding {
             (Rule::Scanned, &|| self.scanned(layout, dir)),
             (Rule::Locales, &|| locale(dir)),
             (Rule::Shipped, &|| shipped(layout, dir)),
-            (Rule::Fixtures, &|| fixtures::reason(layout, dir)),
+            (Rule::Fixtures, &|| {
+                fixtures::reason(layout, dir, self.suites.get_or_init(|| NamedSuites::new(layout)))
+            }),
         ];
         rules.into_iter().find_map(|(rule, reason)| here(rule, reason()?))
     }
@@ -139,7 +145,7 @@ impl Folding {
                 let relative = path.relative_to(base).filter(|relative| !relative.is_empty())?;
                 Some((base, rules.last_match(relative, is_dir)?))
             })?;
-            (ignored && !line.contains("pi-map")).then(|| format!("`{line}` in {}", base.join(".gitignore")))
+            (ignored && !names_pairs(&line)).then(|| format!("`{line}` in {}", base.join(".gitignore")))
         };
         ignoring(dir, true)
             .or_else(|| [INDEX_FILE, MAP_FILE].iter().find_map(|name| ignoring(&dir.join(name), false)))
@@ -163,10 +169,19 @@ impl Folding {
     }
 }
 
+fn names_pairs(pattern: &str) -> bool {
+    pattern.match_indices("pi-map").any(|(at, _)| !pattern[..at].ends_with(char::is_alphanumeric))
+}
+
+/// The extension may be listed, imported, or set up in a function.
 fn uses_markdown(sphinx_conf: &str) -> bool {
-    let code = sphinx_conf.lines().map(|line| line.split('#').next().unwrap_or_default());
-    code.into_iter().any(|line| {
-        ["myst_parser", "myst_nb", "recommonmark"].iter().any(|extension| line.contains(extension))
+    let is_extension = |name: &str| matches!(name.trim(), "myst_parser" | "myst_nb" | "recommonmark");
+    sphinx_conf.lines().map(|line| line.split('#').next().unwrap_or_default()).any(|line| {
+        let imported = line
+            .strip_prefix("import ")
+            .or(line.strip_prefix("from "))
+            .and_then(|rest| rest.split([' ', '.']).next());
+        imported.into_iter().chain(line.split(['"', '\'']).skip(1)).any(is_extension)
     })
 }
 
@@ -201,6 +216,7 @@ fn vendored(layout: &Layout, dir: &Dir, attributes: &Attributes) -> Reason {
         {
             Some("it is a dependency with its own licence")
         }
+        None if dir.path.name() == "wrapper" && parent_name(dir) == "gradle" => Some("Gradle wrote it"),
         None => None,
     }
 }

@@ -99,9 +99,10 @@ impl Inventory<'_, '_> {
             let symbols =
                 if entry.class == Class::Source { self.model.facts(entry).symbols.len() } else { 0 };
             let size = sizes.entry(subject(entry).to_owned()).or_default();
-            *size = (symbols + 1).ilog2().max(*size);
+            *size = (symbols.max(1) + 1).ilog2().max(*size);
         }
-        let mut names: Vec<&String> = sizes.keys().collect();
+        let mut names: Vec<&String> =
+            sizes.keys().filter(|name| !sizes.contains_key(&format!("{name}/"))).collect();
         names.sort_by_key(|name| {
             (is_among(name.trim_end_matches('/'), GENERIC) || name.starts_with('_'), Reverse(sizes[*name]))
         });
@@ -111,11 +112,7 @@ impl Inventory<'_, '_> {
 
     /// For a file or two, their symbols say more than their names.
     fn definitions(&self, sources: &[&Entry]) -> Option<String> {
-        let is_leaf = self
-            .model
-            .layout
-            .children(self.dir)
-            .all(|child| !child.is_mapped() || child.area != self.dir.area);
+        let is_leaf = self.model.layout.is_leaf(self.dir);
         if !is_leaf || sources.len() > 2 || self.dir.area != Area::Source {
             return None;
         }

@@ -155,6 +155,11 @@ impl Layout {
         dir.children.iter().map(|&at| &self.dirs[at])
     }
 
+    /// Whether no mapped child carries on what `dir` is, as its tests do not.
+    pub fn is_leaf(&self, dir: &Dir) -> bool {
+        self.children(dir).all(|child| !child.is_mapped() || child.area != dir.area)
+    }
+
     pub fn parent(&self, dir: &Dir) -> Option<&Dir> {
         (!dir.path.is_root()).then(|| &self.dirs[dir.parent])
     }

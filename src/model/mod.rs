@@ -31,6 +31,7 @@ use std::collections::BTreeSet;
 
 use crate::config::{self, Config, Workflow};
 use crate::extract::{Facts, Symbol};
+use crate::git::Patterns;
 use crate::path::RepoPath;
 use crate::source;
 use crate::text;
@@ -133,7 +134,35 @@ impl<'a> Model<'a> {
             .chain(
                 absent.map(|path| format!("{} names {path}, which is not in the repository", config::FILE)),
             )
+            .chain(self.idle_patterns())
             .collect()
+    }
+
+    /// Patterns that cannot be doing what their author meant.
+    fn idle_patterns(&self) -> impl Iterator<Item = String> {
+        let is_idle = |line: &&String| {
+            let pattern = Patterns::from_lines(std::slice::from_ref(line));
+            !self
+                .layout
+                .dirs()
+                .iter()
+                .skip(1)
+                .any(|dir| pattern.last_match(dir.path.as_str(), true).is_some())
+        };
+        let unmatched = self
+            .config
+            .fold
+            .iter()
+            .chain(&self.config.unfold)
+            .filter(is_idle)
+            .map(|line| (line, "matches no directory"));
+        let joined = self
+            .config
+            .ignore
+            .iter()
+            .filter(|line| line.contains(", "))
+            .map(|line| (line, "is one pattern; write a list for several"));
+        unmatched.chain(joined).map(|(line, fault)| format!("in {}, {line:?} {fault}", config::FILE))
     }
 
     fn analyse<'d>(&'d self, dir: &'d Dir) -> Vec<(&'d Entry, Facts)> {

@@ -4,7 +4,7 @@ use super::class::{self, is_among};
 use super::inventory::{self, is_content};
 use super::layout::{Dir, Entry};
 use super::summary::is_package_file;
-use super::wording::{same_name, says_more};
+use super::wording::{is_statement, same_name, says_more};
 use super::{Area, Class, Model};
 use crate::extract::{self, Language};
 use crate::text::{self, SENTENCE_LIMIT};
@@ -28,9 +28,10 @@ impl Role {
 type Fallback = fn(&Model<'_>, &Dir) -> Option<String>;
 
 /// What people wrote about a directory, the most reliable first.
-const STATED: [(&str, Fallback); 6] = [
+const STATED: [(&str, Fallback); 7] = [
     ("the manifest's description", manifest_description),
     ("the package's documentation", package_doc),
+    ("the description of the project named like it", project_description),
     ("the command's help", command_help),
     ("the file named like the directory", namesake),
     ("the README or index page", front_page),
@@ -96,6 +97,18 @@ fn manifest_description(_: &Model<'_>, dir: &Dir) -> Option<String> {
     dir.manifests.iter().find_map(|manifest| extract::first_sentence(manifest.content.description.as_ref()?))
 }
 
+/// A project's main package is `NAME/` or `src/NAME/`.
+fn project_description(model: &Model<'_>, dir: &Dir) -> Option<String> {
+    let top =
+        model.layout.ancestors(dir).skip(1).find(|above| !matches!(above.path.name(), "src" | "lib"))?;
+    let is_namesake = top
+        .manifests
+        .iter()
+        .filter_map(|manifest| manifest.content.name.as_ref())
+        .any(|name| same_name(name, dir.path.name()));
+    manifest_description(model, top).filter(|_| is_namesake && dir.area == Area::Source)
+}
+
 fn package_doc(model: &Model<'_>, dir: &Dir) -> Option<String> {
     let doc = |entry: &Entry| Some(model.facts(entry)).filter(|facts| facts.generated.is_none())?.doc;
     // Rust documents `a/` in `a.rs` beside it.
@@ -124,8 +137,7 @@ fn namesake(model: &Model<'_>, dir: &Dir) -> Option<String> {
         |entry: &&Entry| same_name(entry.path().stem(), dir.path.name()) || is_package_file(entry);
     // In a large directory, one file speaks only for itself.
     const SMALL: usize = 5;
-    let is_small = model.sources(dir).count() <= SMALL
-        && model.layout.children(dir).all(|child| !child.is_mapped() || child.area != dir.area);
+    let is_small = model.sources(dir).count() <= SMALL && model.layout.is_leaf(dir);
     model.sources(dir).filter(|_| is_small).filter(is_namesake).find_map(|entry| model.words_of(entry))
 }
 
@@ -135,7 +147,10 @@ fn front_page(model: &Model<'_>, dir: &Dir) -> Option<String> {
     let indexes = documents.filter(|entry| {
         is_among(entry.path().stem(), &["index", "_index"]) || same_name(entry.path().stem(), dir.path.name())
     });
-    readmes.chain(indexes).find_map(|entry| model.facts(entry).doc)
+    let title =
+        || readmes.clone().find_map(|entry| model.facts(entry).title).filter(|title| title.contains(' '));
+    let sentence = readmes.clone().find_map(|entry| model.facts(entry).doc.filter(|doc| is_statement(doc)));
+    sentence.or_else(|| indexes.into_iter().find_map(|entry| model.words_of(entry))).or_else(title)
 }
 
 fn only_file(model: &Model<'_>, dir: &Dir) -> Option<String> {
@@ -143,7 +158,7 @@ fn only_file(model: &Model<'_>, dir: &Dir) -> Option<String> {
         .layout
         .files(dir)
         .filter(|entry| is_content(entry) && (entry.class != Class::Test || dir.area == Area::Tests));
-    let is_leaf = model.layout.children(dir).all(|child| !child.is_mapped() || child.area != dir.area);
+    let is_leaf = model.layout.is_leaf(dir);
     let only =
         content.next().filter(|entry| is_leaf && entry.class != Class::Other && content.next().is_none())?;
     model.words_of(only)

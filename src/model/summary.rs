@@ -2,7 +2,7 @@
 
 use super::class::is_boilerplate;
 use super::layout::Entry;
-use super::wording::{same_name, says_more, words};
+use super::wording::{is_statement, same_name, says_more, words};
 use super::{Class, Model};
 use crate::extract::{self, Facts, Language, Symbol, SymbolKind};
 use crate::text::{self, SENTENCE_LIMIT};
@@ -37,7 +37,7 @@ impl Model<'_> {
         } else {
             path.name()
         };
-        let useful = |sentence: &String| says_more(sentence, name) && !sentence.starts_with("See ");
+        let useful = |sentence: &String| says_more(sentence, name);
         if entry.class == Class::Manifest {
             let manifests = &self.layout.dir(path.dir_str())?.manifests;
             let description =
@@ -47,7 +47,7 @@ impl Model<'_> {
         if entry.class == Class::Document && is_boilerplate(path) {
             return None;
         }
-        let doc = facts.doc.clone().filter(useful);
+        let doc = facts.doc.clone().filter(useful).filter(|doc| is_statement(doc));
         match (facts.title.clone().filter(useful), doc) {
             (Some(title), Some(doc)) if says_more(&title, &doc) => {
                 Some(format!("{}: {doc}", title.trim_end_matches(['.', ':'])))
@@ -56,11 +56,21 @@ impl Model<'_> {
                 .help
                 .clone()
                 .filter(useful)
+                .filter(|_| is_about_its_command(entry, facts))
                 .or(doc)
                 .or(title)
                 .or_else(|| main_symbol_doc(entry, facts, name).filter(useful)),
         }
     }
+}
+
+/// In Python, one decorated function among many is a command too.
+fn is_about_its_command(entry: &Entry, facts: &Facts) -> bool {
+    let is_narrow = facts.symbols.len() <= MAX_NARROW_SYMBOLS;
+    entry.language != Some(Language::Python)
+        || is_narrow
+        || facts.is_entry
+        || facts.symbols.iter().any(|symbol| symbol.name == "Command")
 }
 
 /// Whether the file stands for its directory, as `mod.rs` does.

@@ -23,8 +23,12 @@ pub fn by_priority(files: &Analysed<'_>) -> Vec<Vec<Symbol>> {
             (is_header(entry) || symbol.kind == SymbolKind::Reexport)
                 && defined.contains(symbol.name.as_str())
         };
-        let mut symbols: Vec<Symbol> =
-            facts.symbols.iter().filter(|symbol| !repeats(symbol)).cloned().collect();
+        let mut symbols: Vec<Symbol> = facts
+            .symbols
+            .iter()
+            .filter(|symbol| !repeats(symbol) && symbol.name != "default")
+            .cloned()
+            .collect();
         let stem = words(entry.path().stem()).concat();
         // The sort is stable, so among equals the author's order decides.
         symbols.sort_by_cached_key(|symbol| {

@@ -35,9 +35,9 @@ const KEYWORD_LIMIT: usize = 40;
 impl Model<'_> {
     pub(super) fn tags(&self, dir: &Dir, files: &Analysed<'_>, arch: &Arch) -> Vec<String> {
         let written = || {
-            files
-                .iter()
-                .filter(|(entry, _)| entry.class != Class::Manifest && !entry.path().name().starts_with('.'))
+            files.iter().filter(|(entry, _)| {
+                entry.class != Class::Manifest && !entry.generated && !entry.path().name().starts_with('.')
+            })
         };
         let code = || written().filter(|(entry, _)| entry.class.is_code());
         let languages: BTreeSet<&str> = written()
@@ -70,7 +70,12 @@ impl Model<'_> {
                 code().any(|(entry, facts)| entry.class == Class::Source && facts.help.is_some()),
             ),
             ("program", !arch.programs.is_empty()),
-            ("generated", code().any(|(entry, facts)| entry.generated || facts.generated.is_some())),
+            (
+                "generated",
+                files.iter().any(|(entry, facts)| {
+                    entry.class.is_code() && (entry.generated || facts.generated.is_some())
+                }),
+            ),
         ];
         let frameworks =
             FRAMEWORKS.iter().filter(|(package, _)| arch.external.contains(*package)).map(|(_, tag)| *tag);

@@ -72,6 +72,11 @@ pub fn says_more(sentence: &str, name: &str) -> bool {
         .any(|word| !FILLER.contains(&word.as_str()) && !name.contains(word.trim_end_matches('s')))
 }
 
+/// A question or a cross-reference describes nothing.
+pub fn is_statement(sentence: &str) -> bool {
+    !sentence.ends_with('?') && !sentence.starts_with("See ")
+}
+
 /// As many of `names` as fit, the first ones winning, in alphabetical order: `a, b, …` or `a, b.`
 pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let (mut kept, mut bytes, mut end) = (Vec::new(), 0, ".");

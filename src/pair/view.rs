@@ -74,7 +74,7 @@ impl View {
                 ..shared
             },
             Half::Map => Self {
-                files: lines.files(directory.files.iter().map(|file| (file, lines.sentence(&file.summary)))),
+                files: lines.described_files(),
                 arch: lines.arch(),
                 tags: lines.cut(directory.tags.iter().map(|tag| prose(tag))),
                 symbols: lines.symbols(),
@@ -132,6 +132,14 @@ impl Lines<'_> {
         entry(&name, about)
     }
 
+    fn described_files(&self) -> Vec<String> {
+        let files = &self.directory.files;
+        let mut lines = self.files(files.iter().map(|file| (file, self.sentence(&file.summary))));
+        let lost_summaries = self.fit.sentence == 0 && files.iter().any(|file| file.summary.is_some());
+        lines.extend(lost_summaries.then(|| self.cut_note("summaries")));
+        lines
+    }
+
     fn files<'f>(&self, files: impl Iterator<Item = (&'f FileModel, Option<String>)>) -> Vec<String> {
         let files: Vec<(&FileModel, Option<String>)> = files.collect();
         let shown = &files[..files.len().min(self.fit.names)];
@@ -178,14 +186,7 @@ impl Lines<'_> {
                 .then(|| SymbolGroup { line: code(quote(file.path.name())) + more, symbols: lines.collect() })
         };
         let is_cut = self.directory.files.iter().any(|file| file.symbols.len() > limit);
-        let note = is_cut.then(|| SymbolGroup {
-            line: self.cut_note(if self.fit.sentence == 0 {
-                "symbols and summaries"
-            } else {
-                "more symbols"
-            }),
-            symbols: Vec::new(),
-        });
+        let note = is_cut.then(|| SymbolGroup { line: self.cut_note("more symbols"), symbols: Vec::new() });
         self.directory.files.iter().filter_map(group).chain(note).collect()
     }
 

@@ -26,6 +26,12 @@ pub enum Basis {
     Rev(String),
 }
 
+#[derive(PartialEq, Eq)]
+enum Purpose {
+    Reading,
+    Pairs,
+}
+
 pub struct Source<'r> {
     pub repo: &'r Repo,
     pub basis: Basis,
@@ -41,14 +47,28 @@ pub struct Source<'r> {
     pub sparse: BTreeSet<RepoPath>,
     /// Files on disk that could not be read, and why.
     pub unreadable: BTreeMap<RepoPath, String>,
+    /// Whether this is the view of a stopped merge that [`Self::for_pairs`] describes.
+    pub is_merging: bool,
+    /// The `.gitattributes` files whose content is not in this clone.
+    pub missing_rules: BTreeSet<RepoPath>,
     ignore: Patterns,
     converted: FxHashMap<ObjectId, Vec<u8>>,
 }
 
 impl<'r> Source<'r> {
     pub fn open(repo: &'r Repo, basis: Basis) -> Result<Self> {
+        Self::open_as(repo, basis, Purpose::Reading)
+    }
+
+    /// The source that pairs are made from. While a merge is stopped they must be staged, or git
+    /// would neither continue nor abort, so unstaged work counts only where it resolves a conflict.
+    pub fn for_pairs(repo: &'r Repo, basis: Basis) -> Result<Self> {
+        Self::open_as(repo, basis, Purpose::Pairs)
+    }
+
+    fn open_as(repo: &'r Repo, basis: Basis, purpose: Purpose) -> Result<Self> {
         let mut source = match &basis {
-            Basis::WorkTree => Self::work_tree(repo)?,
+            Basis::WorkTree => Self::work_tree(repo, purpose)?,
             Basis::Staged => {
                 let index = repo.index()?;
                 Self {
@@ -86,12 +106,14 @@ impl<'r> Source<'r> {
             unmerged: BTreeSet::new(),
             sparse: BTreeSet::new(),
             unreadable: BTreeMap::new(),
+            is_merging: false,
+            missing_rules: BTreeSet::new(),
             ignore: Patterns::default(),
             converted: FxHashMap::default(),
         }
     }
 
-    fn work_tree(repo: &'r Repo) -> Result<Self> {
+    fn work_tree(repo: &'r Repo, purpose: Purpose) -> Result<Self> {
         // Read ahead only to keep ignored files shut. A fault in it is reported by `read_config`.
         let settings = read::from_disk(repo, &RepoPath::new(config::FILE), config::MAX_BYTES);
         let ignore = settings
@@ -106,9 +128,16 @@ impl<'r> Source<'r> {
             _ => Interest::Content,
         };
         let mut tree = repo.work_tree(interest, is_ours)?;
+        let unmerged = &tree.index.unmerged;
+        let is_merging = purpose == Purpose::Pairs && (repo.is_mid_merge() || unmerged.iter().any(is_pair));
+        if is_merging {
+            tree.edits.retain(|path, _| is_ours(path) || unmerged.contains(path));
+            tree.untracked.clear();
+        }
         tree.index.listing.apply(tree.edits);
         tree.untracked.retain(|path| !is_ours(path) && path.as_str() != ".gitattributes");
         Ok(Self {
+            is_merging,
             untracked: tree.untracked,
             unmerged: tree.index.unmerged,
             sparse: tree.index.sparse,
@@ -151,15 +180,20 @@ impl<'r> Source<'r> {
 
     /// Each file of this name, such as `.gitignore`, as its directory and its text.
     pub fn texts_named(&self, name: &str) -> Vec<(RepoPath, String)> {
-        let named = self
-            .listing
+        self.named(name).filter_map(|file| Some((file.path.dir(), self.text(file)?))).collect()
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = &File> {
+        // Testing the end first is much quicker than finding each name.
+        self.listing
             .files()
             .iter()
-            .filter(|file| file.path.as_str().ends_with(name) && file.path.name() == name);
-        named.filter_map(|file| Some((file.path.dir(), self.text(file)?))).collect()
+            .filter(move |file| file.path.as_str().ends_with(name) && file.path.name() == name)
     }
 
     fn read_attributes(&mut self) {
+        let missing = self.named(".gitattributes").filter(|file| self.is_missing(file));
+        self.missing_rules = missing.map(|file| file.path.clone()).collect();
         self.attributes = Attributes::new(self.texts_named(".gitattributes"));
     }
 

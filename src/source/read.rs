@@ -65,6 +65,11 @@ impl Source<'_> {
         }
     }
 
+    /// Whether `file` may be read but is not to be had, as in a partial clone.
+    pub fn is_missing(&self, file: &File) -> bool {
+        self.repo.blob_size(file.id).is_none() && self.read(file, MAX_TEXT_BYTES) == Err(Unread::Missing)
+    }
+
     /// The decoded content of a text file.
     pub fn text(&self, file: &File) -> Option<String> {
         Some(text::decode(&self.read(file, MAX_TEXT_BYTES).ok()?)?.into_owned())

@@ -41,10 +41,6 @@ impl fmt::Display for Cleaned {
         if f.alternate() {
             self.removed.iter().try_for_each(|path| writeln!(f, "{verb} {path}"))?;
         }
-        writeln!(
-            f,
-            "{verb} {} and the cache; settings and hooks stay",
-            count(self.removed.len(), "generated file")
-        )
+        writeln!(f, "{verb} {} and the cache", count(self.removed.len(), "generated file"))
     }
 }

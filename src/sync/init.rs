@@ -15,7 +15,7 @@ use crate::model::{Layout, Rule};
 use crate::pair::Parsed;
 use crate::path::RepoPath;
 use crate::snapshot::Snapshot;
-use crate::source::{Basis, Source};
+use crate::source::{Basis, MAP_FILE, Source};
 use crate::text::{count, sample};
 
 const ATTRIBUTES_BLOCK: Block = Block { begin: "# pimap: begin", end: "# pimap: end" };
@@ -34,13 +34,13 @@ pub struct Initialised {
 }
 
 pub fn init(repo: &Repo, effect: Effect) -> Result<Initialised> {
-    let mut snapshot = Snapshot::open(repo, Basis::WorkTree)?;
+    let mut snapshot = Snapshot::for_pairs(repo, Basis::WorkTree)?;
     compare::require_storable_root(snapshot.layout())?;
     refuse_newer_pairs(&snapshot)?;
     let settings = settings_to_write(&snapshot.source)?;
     if effect == Effect::Write && !settings.is_empty() {
         settings.iter().try_for_each(|(path, bytes)| repo.disk().write(path, bytes))?;
-        snapshot = Snapshot::open(repo, Basis::WorkTree)?;
+        snapshot = Snapshot::for_pairs(repo, Basis::WorkTree)?;
     }
     let plan = Plan::new(&mut snapshot, &Request::default())?;
     let layout = snapshot.layout();
@@ -50,6 +50,12 @@ pub fn init(repo: &Repo, effect: Effect) -> Result<Initialised> {
         packaging(&snapshot.source, layout),
     );
     let mut patch = carry_out(&mut snapshot, &plan, effect)?;
+    let (settings_file, root_map) = (RepoPath::new(config::FILE), RepoPath::new(MAP_FILE));
+    if repo.ignored(&[&settings_file, &root_map])? == BTreeSet::from([&settings_file]) {
+        patch.notes.push(format!(
+            "git ignores {settings_file} but not the pairs, so other clones may map differently"
+        ));
+    }
     patch.written.splice(0..0, settings.into_iter().map(|(path, _)| path));
     Ok(Initialised { mapped, folded, packaging, patch })
 }
@@ -166,6 +172,12 @@ impl fmt::Display for Initialised {
             for (line, manifests) in &self.packaging {
                 writeln!(f, "  {}: {line}", sample(manifests.iter()).unwrap_or_default())?;
             }
+        }
+        if !patch.dry_run && patch.written.iter().any(|path| path.as_str() == config::FILE) {
+            writeln!(
+                f,
+                "\nnext: `pimap install git agents` keeps the pairs fresh and points agents to them; then commit"
+            )?;
         }
         Ok(())
     }

@@ -12,12 +12,12 @@ mod vouch;
 mod write;
 
 pub use clean::clean;
-pub use init::init;
+pub use init::{Initialised, init};
 use plan::Plan;
 pub use plan::Request;
 pub use report::{Patched, Validated};
 use similar::TextDiff;
-pub use sizing::PatchMode;
+pub use sizing::Mode;
 
 use crate::error::Result;
 use crate::git::Repo;
@@ -40,7 +40,7 @@ impl Effect {
 
 /// Refreshes the affected chain.
 pub fn patch(repo: &Repo, basis: Basis, request: &Request, effect: Effect) -> Result<Patched> {
-    let mut snapshot = Snapshot::open(repo, basis)?;
+    let mut snapshot = Snapshot::for_pairs(repo, basis)?;
     let plan = Plan::new(&mut snapshot, request)?;
     carry_out(&mut snapshot, &plan, effect)
 }

@@ -1,4 +1,9 @@
 //! Decides which pairs to recompute for a request, and so which files must change.
+//!
+//! A pair depends only on the layout and on facts in its own subtree. So if the base's pairs are
+//! known to be right and the layout is as it was, only two kinds can be wrong: those in the chain of
+//! a file whose facts changed, and those that were themselves changed. Otherwise a request that
+//! names no paths and no revision checks every pair.
 
 use std::collections::BTreeSet;
 

@@ -52,9 +52,9 @@ impl Patched {
         notes.extend(source.unreadable.iter().map(|(path, cause)| {
             format!("{path} is listed by name only, because it cannot be read: {cause}")
         }));
-        notes.extend(
-            sample(source.untracked.iter()).map(|names| format!("mapped although untracked: {names}")),
-        );
+        notes.extend(sample(source.untracked.iter()).map(|names| {
+            format!("mapped although untracked (`untracked = false` leaves them out): {names}")
+        }));
         notes.extend(sample(comparison.unverified.iter()).map(|names| {
             format!("not verified, because this sparse or partial clone lacks their sources: {names}")
         }));

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::extract::{Facts, Language};
 use crate::git::{Change, File};
@@ -21,6 +22,27 @@ pub enum PatchMode {
     Small,
     /// Ancestor maps too.
     Structural,
+}
+
+// The variants have no doc comments, which would turn a tool's plain enum schema into `oneOf`.
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Auto,
+    Small,
+    Structural,
+}
+
+impl Mode {
+    /// The sizing that the user insists on.
+    pub fn forced(self) -> Option<PatchMode> {
+        match self {
+            Self::Auto => None,
+            Self::Small => Some(PatchMode::Small),
+            Self::Structural => Some(PatchMode::Structural),
+        }
+    }
 }
 
 impl fmt::Display for PatchMode {

@@ -7,6 +7,7 @@ use std::{fs, io};
 use super::compare::Edit;
 use super::plan::Plan;
 use super::vouch;
+use crate::disk;
 use crate::error::{Error, Result};
 use crate::git::{File, FileKind};
 use crate::pair::{FORMAT, Parsed};
@@ -41,11 +42,23 @@ pub fn apply(source: &Source<'_>, edits: &[Edit]) -> Result<Backups> {
     if let Some(error) = failure {
         return Err(error);
     }
-    // A rebase will not continue past an unstaged pair, so resolving one conflict stages every edit.
-    let resolves = edits.iter().any(|edit| source.unmerged.contains(&edit.path));
-    let to_stage = edits.iter().filter(|edit| (staged || resolves) && !edit.is_local);
-    source.repo.stage(&to_stage.map(|edit| (edit.path.clone(), edit.new.as_deref())).collect())?;
+    let to_stage = to_stage(source, edits)?;
+    source.repo.stage(&to_stage.iter().map(|edit| (edit.path.clone(), edit.new.as_deref())).collect())?;
     Ok(backups)
+}
+
+fn to_stage<'e>(source: &Source<'_>, edits: &'e [Edit]) -> Result<Vec<&'e Edit>> {
+    if source.basis == Basis::Staged {
+        return Ok(edits.iter().filter(|edit| !edit.is_local).collect());
+    }
+    if !source.is_merging {
+        return Ok(Vec::new());
+    }
+    let local = source.repo.ignored(&edits.iter().map(|edit| &edit.path).collect::<Vec<_>>())?;
+    Ok(edits
+        .iter()
+        .filter(|edit| source.unmerged.contains(&edit.path) || !local.contains(&edit.path))
+        .collect())
 }
 
 /// Records that the source with the plan's edits made is a tree whose pairs are right.
@@ -72,9 +85,7 @@ fn follows_index(source: &Source<'_>, edit: &Edit) -> bool {
     let disk = source.repo.disk();
     let Ok(bytes) = disk.read(&edit.path) else { return false };
     let matches = match (&bytes, &edit.held) {
-        (Some(bytes), _) if edit.is_local => {
-            text::decode(bytes).is_some_and(|text| Parsed::new(&text).format.is_some())
-        }
+        (Some(bytes), _) if edit.is_local => has_marker(bytes),
         (Some(bytes), Some(_)) => {
             edit.old.is_some() && text::decode(bytes).as_deref() == edit.old.as_deref()
                 || source.unmerged.contains(&edit.path)
@@ -88,30 +99,32 @@ fn follows_index(source: &Source<'_>, edit: &Edit) -> bool {
 fn write(source: &Source<'_>, edit: &Edit, backups: &mut Backups) -> Result<()> {
     let disk = source.repo.disk();
     let Some(text) = &edit.new else { return disk.remove(&edit.path) };
-    if edit.format.is_none() && !edit.is_local {
-        backups.extend(set_aside(source, &edit.path)?.map(|copy| (edit.path.clone(), copy)));
-    }
+    backups.extend(set_aside(source, &edit.path)?.map(|copy| (edit.path.clone(), copy)));
     disk.write(&edit.path, text.as_bytes())
 }
 
-/// Copies what stands at `path` into git's directory, unless git already holds those bytes.
+/// Copies what stands at `path` into git's directory, unless it is pimap's or is committed.
 fn set_aside(source: &Source<'_>, path: &RepoPath) -> Result<Option<PathBuf>> {
     let (repo, location) = (source.repo, path.under(source.repo.root()));
     let bytes = match fs::read_link(&location) {
         Ok(target) => Some(target.into_os_string().into_encoded_bytes()),
         Err(_) => repo.disk().read(path)?,
     };
-    let Some((id, bytes)) =
-        bytes.map(|bytes| (repo.blob_id(&bytes), bytes)).filter(|(id, _)| repo.blob_size(*id).is_none())
-    else {
+    let Some(bytes) = bytes.filter(|bytes| !has_marker(bytes)) else { return Ok(None) };
+    let id = repo.blob_id(&bytes);
+    if repo.is_committed(path, id) {
         return Ok(None);
-    };
+    }
     let folder = repo.state_dir().join("backup").join(id.to_hex_with_len(12).to_string());
     let copy = path.under(&folder);
     let save = || -> io::Result<()> {
-        fs::create_dir_all(path.dir().under(&folder))?;
+        disk::create_private_dir(&path.dir().under(&folder))?;
         repo.disk().replace(&copy, &bytes)
     };
     save().map_err(|cause| Error::io("keep a copy of", path, &cause))?;
     Ok(Some(copy))
+}
+
+fn has_marker(bytes: &[u8]) -> bool {
+    text::decode(bytes).is_some_and(|text| Parsed::new(&text).format.is_some())
 }

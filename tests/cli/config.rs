@@ -85,6 +85,16 @@ fn ignored_paths_are_never_named() {
 }
 
 #[test]
+fn patterns_that_do_nothing_are_pointed_out() {
+    let repo = configured("fold = [\"./docs\", \"wbe\"]\nignore = \"py, svc\"\n");
+    assert_snapshot!(repo.pimap(&["init"]).success().stderr, @r#"
+    note: in .pi-map.toml, "wbe" matches no directory
+    note: in .pi-map.toml, "py, svc" is one pattern; write a list for several
+    "#);
+    assert!(!repo.has("docs/.pi-map.md"));
+}
+
+#[test]
 fn untracked_files_can_be_left_out() {
     let repo = configured("untracked = false\n");
     repo.write("src/scratch.rs", "");

@@ -50,6 +50,7 @@ fn repo_of_cases() -> Repo {
     repo.write("lfs/.gitattributes", "* filter=lfs\n");
     repo.write("manual/conf.py", "extensions = ['myst_parser']\n");
     repo.write("pyproject.toml", "[tool.towncrier]\ndirectory = \"news/\"\n");
+    repo.write("guide/conf.py", "def f():\n    print('myst_parser is not used')\n");
     repo.write("cache/.gitignore", "*\n!.gitignore\n");
     repo
 }
@@ -133,4 +134,11 @@ fn maps_that_git_is_told_to_ignore_are_written_and_never_staged() {
     repo.remove("b/b.py");
     repo.ok(&["patch"]);
     assert!(!repo.has("b"));
+}
+
+#[test]
+fn a_pattern_that_merely_contains_pimaps_name_is_no_choice_to_keep_maps_local() {
+    let repo = Repo::with(&[("api-maps/a.py", "")]);
+    repo.write(".gitignore", "api-maps/\n");
+    assert_eq!(repo.json(&["explain", "api-maps"])["rule"], "unstorable");
 }

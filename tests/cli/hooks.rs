@@ -397,3 +397,14 @@ fn hooks_installed_from_a_linked_worktree_serve_every_worktree() {
     assert_eq!(repo.status(), "");
     assert_commits_fresh_pairs(&repo, &["-a"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_hooks_path_that_leaves_through_a_symlink_is_refused() {
+    let repo = Repo::new();
+    std::fs::create_dir(repo.home.join("_")).unwrap();
+    std::os::unix::fs::symlink(&repo.home, repo.root.join(".husky")).unwrap();
+    repo.git(&["config", "core.hooksPath", ".husky/_"]);
+    assert_eq!(repo.pimap(&["install", "git"]).code, 2);
+    assert!(crate::support::files_below(&repo.home).is_empty());
+}

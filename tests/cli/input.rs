@@ -170,3 +170,23 @@ fn a_closed_pipe_is_not_an_error() {
     let run = repo.run(repo.command(BINARY).args(["explain", "src"]).stdout(writer));
     assert_eq!((run.code, run.stderr.as_str()), (0, ""));
 }
+
+#[test]
+fn a_filter_counts_however_it_is_set() {
+    let rules =
+        "[attr]crypt filter=crypt\na/*.py crypt\nb/one.py filter=lfs\nb/two.py filter=lfs\nb/t*.py !filter\n";
+    let text = "\"\"\"Token hunter2.\"\"\"\n";
+    let repo =
+        Repo::with(&[(".gitattributes", rules), ("a/x.py", text), ("b/one.py", text), ("b/two.py", text)]);
+    let status = |path| repo.json(&["explain", path])["status"].as_str().unwrap().to_owned();
+    assert_eq!(["a/x.py", "b/one.py", "b/two.py"].map(status), ["unparsed", "unparsed", "mapped"]);
+}
+
+#[test]
+fn a_replaced_blob_is_read_as_itself() {
+    let repo = Repo::with(&[("a.py", "def real(): pass\n"), ("b.txt", "def fake(): pass\n")]);
+    let [real, fake] = ["HEAD:a.py", "HEAD:b.txt"].map(|name| repo.git(&["rev-parse", name]));
+    repo.git(&["replace", real.trim(), fake.trim()]);
+    repo.ok(&["patch", "--staged"]);
+    assert!(repo.read(".pi-map.md").contains("fn `real`"));
+}

@@ -257,3 +257,14 @@ fn a_submodule_is_listed_checked_out_or_not_and_maps_itself_apart() {
     assert!(repo.read("libs/till/src/pay/.pi-map.md").contains("`refund`"));
     repo.ok(&["validate"]);
 }
+
+#[test]
+fn attributes_missing_from_a_partial_clone_leave_the_pairs_above_them_alone() {
+    let files =
+        [("src/a.py", ""), ("vendor/t.csv", "1\n"), ("vendor/.gitattributes", "* -linguist-vendored\n")];
+    let repo = Repo::with(&files).mapped();
+    repo.git(&["config", "uploadpack.allowFilter", "true"]);
+    let clone = repo.clone_with(&["--filter=blob:none", "--sparse"]);
+    assert!(clone.pimap(&["patch"]).success().stderr.contains("not verified"));
+    assert_eq!(clone.status(), "");
+}

@@ -191,3 +191,32 @@ fn the_hooks_do_not_disturb_a_rebase_of_several_commits() {
     assert_eq!(repo.status(), "");
     assert_eq!(repo.git(&["rev-list", "--count", "side..HEAD"]), "4\n");
 }
+
+#[test]
+fn a_repair_in_mid_merge_lets_git_continue_or_abort() {
+    let conflicted = |operation: &str| {
+        let repo = Repo::with(&[("app/views.py", "def index(): pass\n")]).mapped();
+        for (branch, name) in [("side", "left"), ("main", "right")] {
+            repo.git(&["checkout", "-q", "-B", branch, "main"]);
+            repo.write("app/views.py", format!("def index(): pass\ndef {name}(): pass\n"));
+            repo.ok(&["patch"]);
+            repo.commit(name);
+        }
+        assert_eq!(repo.run(repo.command("git").args([operation, "side"])).code, 1);
+        repo.git(&["checkout", "--theirs", "app/views.py"]);
+        repo.git(&["add", "app/views.py"]);
+        repo.write("scratch/plan.md", "# Plan\n\nNobody else may read this yet.\n");
+        assert!(repo.ok(&["validate", "--fix"]).contains("app/.pi-map.md"));
+        assert!(!repo.git(&["diff", "--cached"]).contains("scratch"));
+        repo.remove("scratch");
+        repo
+    };
+    for operation in ["merge", "rebase"] {
+        for ending in ["--continue", "--abort"] {
+            let repo = conflicted(operation);
+            repo.git(&[operation, ending]);
+            assert_eq!(repo.status(), "");
+            repo.ok(&["validate"]);
+        }
+    }
+}

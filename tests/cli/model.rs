@@ -29,6 +29,10 @@ fn each_fallback_gives_a_role() {
             ("cmd/rm/flags.go", "package rm\n"),
             ("queue/queue.ts", "/** Orders jobs by deadline. */\nexport class Queue {}\n"),
             ("queue/heap.ts", "export class Heap {}\n"),
+            ("project/pyproject.toml", "[project]\nname = 'Tea-Pot'\ndescription = 'Brews on demand.'\n"),
+            ("project/src/tea_pot/__init__.py", ""),
+            ("titled/README.md", "# Pet clinic sample\n\nReady to start?\n"),
+            ("titled/gradlew", "#!/bin/sh\ndie() { :; }\n"),
             ("names/utils.py", ""),
             ("names/invoice.py", ""),
             ("names/refund.py", ""),
@@ -56,6 +60,10 @@ fn a_summary_is_silent_rather_than_wrong() {
             (
                 "pool.py",
                 "def a():\n    \"\"\"Does one part.\"\"\"\nclass Pool:\n    \"\"\"Lends connections.\"\"\"\n"
+            ),
+            (
+                "Crash.java",
+                "package a;\n/** Shows what an error looks like. */\n@Controller\nclass Crash {}\n"
             ),
             ("api_pb2.py", "class Request: pass\n"),
             ("CHANGELOG.md", "## Unreleased\n\nFixed a crash when saving.\n"),

@@ -85,6 +85,20 @@ fn very_wide_directories_fit_their_budgets() {
 }
 
 #[test]
+fn a_map_that_drops_its_summaries_says_so() {
+    let repo = Repo::new();
+    (0..500).for_each(|n| {
+        repo.write(
+            format!("notes/meeting-number-{n}.md"),
+            "We agreed on the budget for the harvest of next year.\n",
+        )
+    });
+    assert!(
+        repo.mapped().section("notes/.pi-map.md", "files").ends_with("- … summaries: `pimap explain notes`")
+    );
+}
+
+#[test]
 fn past_twelve_children_the_link_pattern_is_stated_once() {
     let repo = Repo::new();
     (0..13).for_each(|n| repo.write(format!("src/m{n}/a.py"), "x = 1\n"));

@@ -120,3 +120,17 @@ fn someone_elses_file_at_a_pairs_path_is_kept_aside() {
     repo.ok(&["clean"]);
     assert!(repo.has(copy));
 }
+
+#[test]
+fn uncommitted_text_at_a_pairs_path_survives_being_staged_or_assumed_unchanged() {
+    for (before, after) in
+        [(&["status"][..], &["add", MAP][..]), (&["update-index", "--assume-unchanged", MAP], &["status"])]
+    {
+        let repo = Repo::fixture("shop").mapped();
+        repo.git(before);
+        repo.write(MAP, "My only copy.\n");
+        repo.git(after);
+        let run = repo.pimap(&["patch"]).success();
+        assert_eq!(repo.read(run.stderr.trim().split_once("[TMP]/repo/").unwrap().1), "My only copy.\n");
+    }
+}

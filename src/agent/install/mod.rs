@@ -52,6 +52,19 @@ pub fn install(repo: &Repo, targets: &[Target]) -> Result<Setup> {
     if targets.contains(&Target::Agents) && has("AGENTS.override.md") {
         setup.notes.push("Codex and pi read AGENTS.override.md instead of AGENTS.md".into());
     }
+    let claude_md = repo
+        .disk()
+        .read(&RepoPath::new("CLAUDE.md"))
+        .ok()
+        .flatten()
+        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let hides_agents_md =
+        claude_md.is_some_and(|text| !text.contains("@AGENTS.md") && !text.contains("pimap"));
+    if targets.contains(&Target::Agents) && hides_agents_md {
+        setup
+            .notes
+            .push("Claude Code reads CLAUDE.md instead of AGENTS.md: add the line `@AGENTS.md` to it".into());
+    }
     if targets.contains(&Target::Pi) {
         setup.notes.push("pi loads the extension once you trust this project, or with `--approve`".into());
     }
@@ -127,9 +140,10 @@ fn real_path(repo: &Repo, path: &RepoPath) -> RepoPath {
         let real = RepoPath::locate(repo.root(), &part.under(repo.root()).canonicalize().ok()?);
         Some(real.map(|real| real.join(path.relative_to(&part).unwrap_or_default())))
     });
+    const INSTRUCTIONS: [&str; 3] = ["CLAUDE.md", "GEMINI.md", "copilot-instructions.md"];
     // A cloned repository chooses its links, so none may turn a write into another kind of file.
     let is_harmless = |real: &RepoPath| {
-        real.extension() == path.extension()
+        (real.name() == path.name() || path.name() == "AGENTS.md" && INSTRUCTIONS.contains(&real.name()))
             && !real.components().any(|name| name.eq_ignore_ascii_case(".git"))
     };
     resolved.flatten().filter(is_harmless).unwrap_or_else(|| path.clone())

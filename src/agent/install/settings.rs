@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Direction, Part};
 use crate::agent::claude;
+use crate::disk;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::path::RepoPath;
@@ -36,7 +37,7 @@ impl Part for Settings {
                 let new = self.rewrite(old.unwrap_or_default(), |root| self.add(root))?;
                 if let Some(old) = old.filter(|old| *old != new) {
                     // Without it, uninstalling still works, but may not restore the layout.
-                    let _ = fs::create_dir_all(originals(repo))
+                    let _ = disk::create_private_dir(&originals(repo))
                         .and_then(|()| repo.disk().replace(&original_of(repo, &new), old));
                 }
                 Ok(Some(new))
@@ -44,6 +45,7 @@ impl Part for Settings {
             (Direction::Uninstall, None) => Ok(None),
             (Direction::Uninstall, Some(old)) => {
                 let base = fs::read(original_of(repo, old)).unwrap_or_else(|_| old.to_vec());
+                let _ = fs::remove_file(original_of(repo, old));
                 let mut is_emptied = false;
                 let new = self.rewrite(&base, |root| {
                     let removed = self.remove(root).is_some();

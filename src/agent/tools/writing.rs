@@ -1,4 +1,4 @@
-//! The tools that can rewrite pairs, and nothing else.
+//! The tools that can rewrite generated files.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,30 +8,10 @@ use crate::error::Result;
 use crate::git::Repo;
 use crate::refresh;
 use crate::source::Basis;
-use crate::sync::{Checks, Effect, PatchMode, Request};
-
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Mode {
-    #[default]
-    Auto,
-    Small,
-    Structural,
-}
-
-impl Mode {
-    fn request(self) -> Request {
-        let mode = match self {
-            Self::Auto => None,
-            Self::Small => Some(PatchMode::Small),
-            Self::Structural => Some(PatchMode::Structural),
-        };
-        Request { mode, ..Request::default() }
-    }
-}
+use crate::sync::{Checks, Effect, Mode, Request};
 
 /// Refreshes the generated .pi-map files that your edits affect, and says how the change was sized.
-/// It writes no other file.
+/// A written summary moves with its file.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Patch {
@@ -50,8 +30,12 @@ impl Call for Patch {
 
     fn call(self, repo: &Repo) -> Result<String> {
         let paths = self.paths.iter().map(|path| locate(repo, path)).collect::<Result<_>>()?;
-        let report =
-            refresh::patch(repo, Basis::WorkTree, &Request { paths, ..self.mode.request() }, Effect::Write)?;
+        let report = refresh::patch(
+            repo,
+            Basis::WorkTree,
+            &Request { paths, mode: self.mode.forced(), since: None },
+            Effect::Write,
+        )?;
         Ok(with_notes(&report, &report.notes))
     }
 }
@@ -78,7 +62,7 @@ impl Call for Validate {
         let report = refresh::validate(
             repo,
             Basis::WorkTree,
-            &self.mode.request(),
+            &Request { mode: self.mode.forced(), ..Request::default() },
             Checks { fix: self.fix, diff: false },
         )?;
         Ok(with_notes(&report, &report.patch.notes))

@@ -56,8 +56,18 @@ fn declaration<'a>(out: &mut Outline<'_>, node: Node<'a>, parent: Option<Parent<
     if parent.is_none() && out.facts.help.is_none() {
         out.facts.help = picocli_help(node);
     }
+    // A file whose one type is package-private, as Spring's controllers are, is still about that type.
+    if parent.is_none() && !public && out.facts.doc.is_none() && is_only_type(node) {
+        out.facts.doc =
+            comment::above(out.text, node.start(), &JAVADOC).and_then(|doc| header::file_doc(&doc));
+    }
     out.define(Item::new(node, name, kind).within(parent).public(public));
     members(node.field("body").filter(|_| kind.is_type()), name, kind)
+}
+
+fn is_only_type(node: Node<'_>) -> bool {
+    let is_type = |sibling: &Node<'_>| sibling.field("body").is_some();
+    node.parent().is_some_and(|file| file.children().filter(is_type).nth(1).is_none())
 }
 
 /// `@Command(description = "…")`.

@@ -20,6 +20,9 @@ use crate::text;
 
 /// More paths than these in one hint stop being a hint.
 const MAX_PATHS: usize = 3;
+/// Limits on a hint that someone wrote, so that it cannot crowd the routes out of an index.
+const MAX_GIVEN_PATHS: usize = 8;
+const MAX_COMMAND_BYTES: usize = 400;
 
 /// The commands of the project that starts in a directory.
 #[derive(Default)]
@@ -80,17 +83,25 @@ impl Model<'_> {
 
     /// A hint with plain text, and only paths that exist. `index` and `map` may name a directory.
     fn normalised(&self, hint: &Workflow) -> Workflow {
-        let existing =
-            |paths: &[RepoPath]| paths.iter().filter(|path| self.layout.contains(path)).cloned().collect();
+        let existing = |paths: &[RepoPath]| {
+            paths.iter().filter(|path| self.layout.contains(path)).take(MAX_GIVEN_PATHS).cloned().collect()
+        };
         let pairs = |paths: &[RepoPath], name: &str| {
             let dirs =
                 paths.iter().map(|path| if crate::source::is_pair(path) { path.dir() } else { path.clone() });
-            dirs.filter(|dir| self.layout.is_mapped(dir.as_str())).map(|dir| dir.join(name)).collect()
+            dirs.filter(|dir| self.layout.is_mapped(dir.as_str()))
+                .take(MAX_GIVEN_PATHS)
+                .map(|dir| dir.join(name))
+                .collect()
         };
         Workflow {
             task: text::clip(&text::one_line(&hint.task), text::SENTENCE_LIMIT),
             dir: hint.dir.clone(),
-            run: hint.run.as_deref().map(text::one_line).filter(|command| !command.is_empty()),
+            run: hint
+                .run
+                .as_deref()
+                .map(text::one_line)
+                .filter(|command| (1..=MAX_COMMAND_BYTES).contains(&command.len())),
             read: existing(&hint.read),
             index: pairs(&hint.index, crate::source::INDEX_FILE),
             map: pairs(&hint.map, crate::source::MAP_FILE),
