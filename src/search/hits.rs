@@ -102,7 +102,7 @@ impl fmt::Display for Searched {
             );
         }
         let messages = count(self.commits, "commit message");
-        writeln!(f, "Searched the names and text of {files}, and {messages}. Try other or whole words.")
+        writeln!(f, "Searched the names and text of {files}, and {messages}. Only whole words match.")
     }
 }
 

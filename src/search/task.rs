@@ -75,9 +75,11 @@ impl<'a> Task<'a> {
 
     fn add_words(&mut self, stop_words: &FxHashSet<&str>) {
         for (text, part) in [(self.title.as_str(), Part::Title), (self.text, Part::Whole)] {
-            for spelling in terms::words(text).flat_map(|(_, word)| terms::spellings(word)) {
-                if !stop_words.contains(spelling.as_str()) {
-                    self.words.add(terms::term(&spelling), &spelling, part, 1.0);
+            for (_, word) in terms::words(text) {
+                for (at, spelling) in terms::spellings(word).iter().enumerate() {
+                    if !stop_words.contains(spelling.as_str()) {
+                        self.words.add(terms::term(spelling), if at == 0 { word } else { spelling }, part, 1.0);
+                    }
                 }
             }
         }

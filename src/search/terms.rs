@@ -90,9 +90,10 @@ pub fn spellings(word: &str) -> Vec<String> {
 pub fn term(spelling: &str) -> Term {
     let language = match spelling.chars().next() {
         Some('а'..='я') => Algorithm::Russian,
-        Some('\u{621}'..='\u{64a}') => Algorithm::Arabic,
+        
         _ if spelling.is_ascii() => Algorithm::English,
-        _ => return exact(spelling),
+        // Arabic joins its article to the noun.
+        _ => return exact(spelling.strip_prefix("ال").unwrap_or(spelling)),
     };
     exact(&Stemmer::create(language).stem(spelling))
 }

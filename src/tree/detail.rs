@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::outline::{Node, Outline, Subject};
+use super::sentences::Sentence;
 use crate::model::{Area, Class};
 
 /// How many rounds lie between one level's names and the next's.
@@ -33,13 +34,18 @@ pub struct Shown<'a> {
 }
 
 impl<'a> Shown<'a> {
-    pub fn after(steps: &[Step], outline: &Outline<'_>, sentences: &'a [Option<String>]) -> Self {
+    pub fn after(steps: &[Step], outline: &Outline<'_>, sentences: &'a [Option<Sentence>]) -> Self {
         let count = outline.nodes.len();
         let mut shown = Self { names: vec![false; count], sentences: vec![None; count] };
         for step in steps {
             match *step {
                 Step::Name(node) => shown.names[node] = true,
-                Step::Sentence(node) => shown.sentences[node] = sentences[node].as_deref(),
+                Step::Sentence(node) => shown.sentences[node] = sentences[node].as_ref().map(|it| &*it.text),
+            }
+        }
+        for (at, node) in outline.nodes.iter().enumerate() {
+            if sentences[at].as_ref().is_some_and(|sentence| shown.makes_needless(sentence, &node.children)) {
+                shown.sentences[at] = None;
             }
         }
         shown
@@ -47,6 +53,15 @@ impl<'a> Shown<'a> {
 
     pub fn has(&self, node: usize) -> bool {
         self.names[node]
+    }
+
+    /// Whether a directory's entries already say what its sentence would.
+    fn makes_needless(&self, sentence: &Sentence, entries: &[usize]) -> bool {
+        match entries {
+            [] => false,
+            &[only] if self.sentences[only] == Some(&sentence.text) => true,
+            _ => sentence.only_lists_entries && entries.iter().all(|&entry| self.has(entry)),
+        }
     }
 }
 
@@ -57,7 +72,9 @@ pub fn steps(outline: &Outline<'_>) -> Vec<Step> {
     for (parent, node) in outline.nodes.iter().enumerate() {
         let mut children = node.children.clone();
         children.sort_by_key(|&child| need(&outline.nodes[child]));
-        for (turn, at) in children.into_iter().enumerate() {
+        for (place, at) in children.into_iter().enumerate() {
+            // The last entry comes with the one before it: `… 1 more file` would cost as much.
+            let turn = place.min(node.children.len().saturating_sub(2));
             let child = &outline.nodes[at];
             rounds[at] = match parent {
                 0 if child.is_dir() => 0,

@@ -4,25 +4,23 @@ mod detail;
 mod draw;
 mod outline;
 mod recent;
+mod sentences;
 
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use detail::{Shown, Step};
-use outline::{Node, Outline, Subject};
-use rayon::prelude::*;
+use outline::Outline;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::git::Patterns;
-use crate::model::{Class, Dir, Entry, Model};
+use crate::model::{Dir, Entry};
 use crate::path::RepoPath;
 use crate::snapshot::Snapshot;
-use crate::text::{self, SENTENCE_LIMIT};
 use crate::tokens;
 
-const PLACEHOLDER: &str = "[generating...]";
 /// No line costs less, so a budget bounds how many are worth preparing.
 const MIN_LINE_TOKENS: usize = 2;
 const MIN_LINE_CHARS: usize = 6;
@@ -81,7 +79,7 @@ pub fn tree(snapshot: &Snapshot<'_>, options: &Options) -> Result<Tree> {
 
     let steps = detail::steps(&outline);
     let within_reach = detail::with_lines(&steps, (budget / MIN_LINE_TOKENS).min(max_chars / MIN_LINE_CHARS));
-    let sentences = sentences(snapshot, options, &outline, within_reach);
+    let sentences = sentences::gather(snapshot, options, &outline, within_reach);
     let draw = |steps: &[Step]| draw::text(&outline, &Shown::after(steps, &outline, &sentences));
     let fits = |text: &str| tokens::estimate(text) <= budget && text.chars().count() <= max_chars;
     let taken = detail::longest_start(within_reach, |steps| fits(&draw(steps)));
@@ -119,49 +117,4 @@ fn directory<'a>(snapshot: &'a Snapshot<'_>, path: &RepoPath) -> Result<&'a Dir>
         None => Error::new(format!("there is no directory {path} with files that git would store"))
             .with_help("check the path; `pimap explain` says whether it is ignored"),
     })
-}
-
-/// By node: the sentences that `steps` could show.
-fn sentences(
-    snapshot: &Snapshot<'_>,
-    options: &Options,
-    outline: &Outline<'_>,
-    steps: &[Step],
-) -> Vec<Option<String>> {
-    let length = snapshot.source.config.tree.summary_length.unwrap_or(SENTENCE_LIMIT).min(SENTENCE_LIMIT);
-    let mut sentences = vec![None; outline.nodes.len()];
-    if length == 0 {
-        return sentences;
-    }
-    let wanted: Vec<usize> = steps.iter().filter_map(Step::sentence).collect();
-    snapshot.prefetch(&wanted.iter().filter_map(|&node| outline.nodes[node].file()).collect::<Vec<_>>());
-    let model = snapshot.model();
-    let describe = |&at: &usize| {
-        let node = &outline.nodes[at];
-        let awaited = || options.placeholders && node.file().is_some_and(|entry| is_text(snapshot, entry));
-        let own = sentence(&model, node).map(|sentence| text::clip(&sentence, length));
-        (at, own.or_else(|| awaited().then(|| PLACEHOLDER.to_owned())))
-    };
-    for (at, sentence) in wanted.par_iter().map(describe).collect::<Vec<_>>() {
-        sentences[at] = sentence;
-    }
-    sentences
-}
-
-fn sentence(model: &Model<'_>, node: &Node<'_>) -> Option<String> {
-    match node.subject {
-        Subject::File(entry) => model.summary(entry, &model.facts(entry)),
-        Subject::Dir(dir) => dir.is_mapped().then(|| model.role(dir)).flatten().map(|role| role.text),
-    }
-}
-
-fn is_text(snapshot: &Snapshot<'_>, entry: &Entry) -> bool {
-    const SMALL_FILE_BYTES: usize = 64 << 10;
-    let source = &snapshot.source;
-    match entry.class {
-        Class::Other => {
-            source.read(&entry.file, SMALL_FILE_BYTES).is_ok_and(|it| text::decode(&it).is_some())
-        }
-        _ => source.may_read(&entry.file).is_ok(),
-    }
 }

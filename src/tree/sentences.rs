@@ -1,0 +1,69 @@
+//! What a tree says after each name.
+
+use rayon::prelude::*;
+
+use super::Options;
+use super::detail::Step;
+use super::outline::{Outline, Subject};
+use crate::model::{Class, Entry};
+use crate::snapshot::Snapshot;
+use crate::text::{self, SENTENCE_LIMIT};
+
+const PLACEHOLDER: &str = "[generating...]";
+/// The source of a role that nobody wrote.
+const FROM_NAMES: &str = "the names of what it holds";
+/// A file of no known kind that is larger than this is taken for a binary.
+const SMALL_FILE_BYTES: usize = 64 << 10;
+
+#[derive(Clone)]
+pub struct Sentence {
+    pub text: String,
+    /// Such a sentence adds nothing once the entries themselves are shown.
+    pub only_lists_entries: bool,
+}
+
+/// By node: the sentences that `steps` could show.
+pub fn gather(
+    snapshot: &Snapshot<'_>,
+    options: &Options,
+    outline: &Outline<'_>,
+    steps: &[Step],
+) -> Vec<Option<Sentence>> {
+    let length = snapshot.source.config.tree.summary_length.unwrap_or(SENTENCE_LIMIT).min(SENTENCE_LIMIT);
+    let mut sentences = vec![None; outline.nodes.len()];
+    if length == 0 {
+        return sentences;
+    }
+    let wanted: Vec<usize> = steps.iter().filter_map(Step::sentence).collect();
+    snapshot.prefetch(&wanted.iter().filter_map(|&node| outline.nodes[node].file()).collect::<Vec<_>>());
+    let model = snapshot.model();
+    let sentence = |&node: &usize| match outline.nodes[node].subject {
+        Subject::File(entry) => {
+            let summary = model.summary(entry, &model.facts(entry)).map(|it| text::clip(&it, length));
+            let placeholder =
+                || (options.placeholders && is_text(snapshot, entry)).then(|| PLACEHOLDER.into());
+            Some(Sentence { text: summary.or_else(placeholder)?, only_lists_entries: false })
+        }
+        Subject::Dir(dir) => {
+            let role = dir.is_mapped().then(|| model.role(dir))??;
+            Some(Sentence {
+                text: text::clip(&role.text, length),
+                only_lists_entries: role.source == FROM_NAMES,
+            })
+        }
+    };
+    for (&node, sentence) in wanted.iter().zip(wanted.par_iter().map(sentence).collect::<Vec<_>>()) {
+        sentences[node] = sentence;
+    }
+    sentences
+}
+
+fn is_text(snapshot: &Snapshot<'_>, entry: &Entry) -> bool {
+    let source = &snapshot.source;
+    match entry.class {
+        Class::Other => {
+            source.read(&entry.file, SMALL_FILE_BYTES).is_ok_and(|it| text::decode(&it).is_some())
+        }
+        _ => source.may_read(&entry.file).is_ok(),
+    }
+}
