@@ -12,10 +12,10 @@ from typing import Any
 
 from common import absolute, arguments, git, print_table, run, scratch_clone
 from find_bm25 import Bm25
-from find_cases import Case, commits, is_source, issues
+from find_cases import Case, commits, is_source, issues, with_titles
 
 COMMIT_REPOS = ["cargo", "cli", "gson", "redis", "vite"]
-CANDIDATES = 150
+CANDIDATES = 100
 TOPS = (1, 5, 10)
 
 Record = dict[str, Any]
@@ -40,7 +40,7 @@ def measure(pimap: Path, checkout: Path, cases: list[Case], with_maps: bool) -> 
         for case in cases:
             plain = baseline.rank(case.rev, case.text)
             yield {
-                **{"id": case.id, "repo": case.repo, "kind": case.kind, "gold": case.gold},
+                "id": case.id, "repo": case.repo, "kind": case.kind, "gold": case.gold,
                 "bm25": plain[: max(TOPS)],
                 "source_first": sorted(plain, key=is_source, reverse=True)[: max(TOPS)],
                 "find": search(pimap, clone, case, "--rev", case.rev),
@@ -54,10 +54,10 @@ def paths(hits: list[Record]) -> list[str]:
 
 def groups(records: Sequence[Record]) -> dict[str, list[Record]]:
     """The rows of a report: the issues, then the commits by repository and by kind."""
-    rows = {"issues": [record for record in records if record["kind"] == "issue"]}
+    rows = {f"{kind}s": [it for it in records if it["kind"] == kind] for kind in ("issue", "title")}
     for field in ("repo", "kind"):
         for record in records:
-            if record["kind"] != "issue":
+            if record["kind"] not in ("issue", "title"):
                 rows.setdefault(f"commits: {record[field]}", []).append(record)
     return {name: members for name, members in rows.items() if members}
 
@@ -81,12 +81,14 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("records", type=absolute, help="the JSON Lines file to write")
     parser.add_argument("--issues", type=absolute, help="JSON Lines of id, repo, base_commit, text, gold")
-    parser.add_argument("--commits", nargs="*", default=COMMIT_REPOS, help="repositories to take commits from")
+    parser.add_argument(
+        "--commits", nargs="*", default=COMMIT_REPOS, help="repositories to take commits from"
+    )
     parser.add_argument("--skip", type=int, default=0, help="how many of the newest commits to pass over")
     parser.add_argument("--maps", action="store_true", help="also map each issue's commit, for --maps-only")
     args = parser.parse_args()
 
-    cases = issues(args.checkouts, args.issues) if args.issues else []
+    cases = with_titles(issues(args.checkouts, args.issues)) if args.issues else []
     cases += [case for name in args.commits for case in commits(args.checkouts / name, args.skip)]
     records = []
     with args.records.open("w", encoding="utf-8") as output:

@@ -29,7 +29,9 @@ class Bm25:
         asked = words(query.encode())
         shared = {path: asked.keys() & counts.keys() for path, (counts, _) in texts.items()}
         holders = Counter(word for found in shared.values() for word in found)
-        rarity = {word: math.log1p((len(texts) - held + 0.5) / (held + 0.5)) for word, held in holders.items()}
+        rarity = {
+            word: math.log1p((len(texts) - held + 0.5) / (held + 0.5)) for word, held in holders.items()
+        }
         mean_length = sum(length for _, length in texts.values()) / len(texts)
 
         def score(path: str) -> float:

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from common import git
@@ -26,7 +26,7 @@ class Case:
     id: str
     repo: str
     kind: str
-    """`issue`, or what a commit changed: `source`, `tests`, `docs` or `other`."""
+    """`issue`, an issue's `title`, or what a commit changed: `source`, `tests`, `docs` or `other`."""
     rev: str
     text: str
     gold: list[str]
@@ -40,6 +40,12 @@ def issues(checkouts: Path, data: Path) -> list[Case]:
         for row in rows
     ]
     return sorted(cases, key=lambda case: (case.repo, commit_time(checkouts / case.repo, case.rev), case.id))
+
+
+def with_titles(cases: list[Case]) -> list[Case]:
+    """Each issue, and then its first line alone: what someone would type."""
+    titles = [replace(it, id=f"{it.id}-title", kind="title", text=it.text.splitlines()[0]) for it in cases]
+    return [case for pair in zip(cases, titles, strict=True) for case in pair]
 
 
 def commit_time(repo: Path, rev: str) -> int:

@@ -14,11 +14,19 @@ from typing import Any
 import numpy as np  # type: ignore[import-not-found, unused-ignore]
 from common import ROOT
 from find import Record, paths, report
+from find_cases import is_source
 
 TABLE = ROOT / "src/search/weights.rs"
 ROW = re.compile(r"^    (\w+) +-?\d+\.\d+ ", re.MULTILINE)
-RIDGE = 0.3
+RIDGE = 1.0
 NEWTON_STEPS = 12
+ISSUE_WORTH = 3
+"""Whole reports are what `find` is for, so each counts as this many other cases."""
+HOPELESS = 0.01
+"""An answer less likely than this pulls less on the weights: no word of its task may lead to it."""
+FLOORS = {"defines": 1.0, "config_wanted": 1.0, "is_data": 1.0, "is_generated": 1.5}
+DEFAULT_FLOOR = 0.3
+"""The least size of each weight. Few cases look up one name, or lack history, as users will."""
 
 Array = Any
 
@@ -33,26 +41,29 @@ class Example:
     """The rows of the changed files."""
 
 
-def example(record: Record, names: Sequence[str], hits: list[Record]) -> Example:
+def example(record: Record, names: Sequence[str]) -> Example:
+    hits = record["find"]
     values = np.array([[hit["signals"][name] for name in names] for hit in hits]).reshape(-1, len(names))
-    answers = np.flatnonzero([hit["path"] in record["gold"] for hit in hits])
-    return Example(record, paths(hits), values, answers)
+    # A hit lists its tests, so a change to source and tests teaches only where the source is.
+    wanted = [path for path in record["gold"] if is_source(path)] or record["gold"]
+    return Example(record, paths(hits), values, np.flatnonzero([hit["path"] in wanted for hit in hits]))
 
 
 def fit(examples: Sequence[Example], names: Sequence[str]) -> Array:
     """Makes the changed files likeliest under a softmax of the scores, by Newton's method.
 
-    Only a file's kind may count against it, so that more evidence never lowers a score.
+    What a file is (`is_…`) can only count against it, and every other signal only for it.
     """
     usable = [it for it in examples if len(it.answers)]
-    is_prior = np.array([name.startswith("is_") for name in names])
-    weights, free = np.zeros(len(names)), np.ones(len(names), dtype=bool)
+    signs = np.array([-1 if name.startswith("is_") else 1 for name in names])
+    floors = np.array([FLOORS.get(name, DEFAULT_FLOOR) for name in names])
+    weights = signs * floors
     for _ in range(NEWTON_STEPS):
         gradient, hessian = derivatives(usable, weights)
-        free = is_prior | (weights > 0) | (gradient < 0)
+        free = (signs * weights > floors) | (signs * gradient < 0)
         step = np.linalg.solve(hessian[np.ix_(free, free)], gradient[free])
         weights[free] -= step / max(1, np.abs(step).max())
-        weights = np.where(is_prior, weights, np.maximum(weights, 0))
+        weights = signs * np.maximum(signs * weights, floors)
     return weights
 
 
@@ -63,8 +74,10 @@ def derivatives(examples: Sequence[Example], weights: Array) -> tuple[Array, Arr
         chances = np.exp(scores - scores.max())
         chances /= chances.sum()
         expected = chances @ it.values
-        gradient += expected - it.values[it.answers].mean(axis=0)
-        hessian += (it.values.T * chances) @ it.values - np.outer(expected, expected)
+        worth = (ISSUE_WORTH if it.record["kind"] == "issue" else 1) / len(it.answers)
+        pulls = worth * chances[it.answers] / (chances[it.answers] + HOPELESS)
+        gradient += pulls @ (expected - it.values[it.answers])
+        hessian += pulls.sum() * ((it.values.T * chances) @ it.values - np.outer(expected, expected))
     return gradient, hessian
 
 
@@ -93,7 +106,7 @@ def main() -> None:
 
     records = [json.loads(line) for file in args.records for line in file.read_text().splitlines()]
     names = ROW.findall(TABLE.read_text(encoding="utf-8"))
-    examples = [example(record, names, record["find"]) for record in records]
+    examples = [example(record, names) for record in records]
     rankings = cross_validate(examples, names)
     report(records, {"find, cross-validated": lambda record: rankings[record["id"]]})
     weights = dict(zip(names, map(float, fit(examples, names)), strict=True))

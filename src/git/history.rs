@@ -87,10 +87,9 @@ impl Repo {
         Some(commit)
     }
 
-    /// How a commit differs from its only parent. `None` for a merge, a first commit, or one whose
-    /// parent is not in this clone.
+    /// How a commit differs from its first parent. `None` if that is not in this clone, or there is none.
     pub fn touched_by(&self, commit: &Commit) -> Option<Vec<Touched>> {
-        let [parent] = commit.parents[..] else { return None };
+        let &parent = commit.parents.first()?;
         self.with(|repo| {
             let old = repo.find_commit(parent).ok()?.tree().ok()?;
             let new = repo.find_tree(commit.tree).ok()?;

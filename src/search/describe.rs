@@ -17,8 +17,8 @@ const MAX_TESTS: usize = 2;
 const MAX_REASONS: usize = 3;
 const MAX_WORDS: usize = 4;
 const MAX_NAME_CHARS: usize = 60;
-/// A signal that adds less than this to a score is not given as a reason.
-const MIN_REASON: f32 = 0.4;
+/// A signal with a lower value is not given as a reason.
+const MIN_REASON: f32 = 0.5;
 
 pub struct Describer<'a> {
     pub source: &'a Source<'a>,
@@ -68,21 +68,23 @@ impl Describer<'_> {
         }
     }
 
-    /// The signals that did most, and then the rarest words that matched.
+    /// The most telling of the strong signals, and then the rarest words that matched.
     fn why(&self, file: usize) -> Vec<String> {
-        let mut parts: Vec<(&str, f32)> =
-            self.ranking.signals(file).map(|(signal, value)| (signal.why, signal.weight * value)).collect();
-        parts.retain(|&(why, part)| !why.is_empty() && part >= MIN_REASON);
-        parts.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut reasons: Vec<String> = Vec::new();
-        for (why, _) in parts {
-            if reasons.len() < MAX_REASONS && !reasons.iter().any(|reason| reason == why) {
-                reasons.push(why.to_owned());
-            }
-        }
+        let strong = self
+            .ranking
+            .signals(file)
+            .filter(|(signal, value)| !signal.why.is_empty() && *value >= MIN_REASON);
+        let mut reasons: Vec<String> = strong.map(|(signal, _)| signal.why.to_owned()).collect();
+        reasons.dedup();
+        reasons.truncate(MAX_REASONS);
         let e = self.evidence;
-        let fields =
-            [("has", &e.content), ("named", &e.stems), ("under", &e.dirs), ("commits say", &e.messages)];
+        let fields = [
+            ("has", &e.content),
+            ("summary says", &e.about),
+            ("named", &e.stems),
+            ("under", &e.dirs),
+            ("commits say", &e.messages),
+        ];
         if let Some((verb, field)) = fields.iter().find(|(_, field)| !field.texts[file].counts.is_empty()) {
             let words = &e.task.words;
             reasons.push(format!(

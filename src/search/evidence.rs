@@ -8,7 +8,7 @@ use super::index::Document;
 use super::mentions::{self, Mentions};
 use super::reading::Reading;
 use super::task::{Matches, Task};
-use super::terms;
+
 use crate::model::{Area, Class, Entry, Layout, Rule};
 
 /// Each list and field is by file, unless it says otherwise.
@@ -31,10 +31,18 @@ pub struct Evidence<'a> {
     pub messages: Field,
     /// Empty but for the likeliest files.
     pub readings: Vec<Reading>,
+    /// The files that led before any was read.
+    pub leaders: Vec<Leader>,
+}
+
+pub struct Leader {
+    /// 1 for the first, and less the further behind it this one is.
+    pub standing: f32,
+    pub imports: Vec<usize>,
 }
 
 /// What sort of task a file usually serves.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
     Source,
     Test,
@@ -49,18 +57,31 @@ pub enum Kind {
 
 /// What a file's document shares with a task.
 pub struct Overlap {
-    fields: [Matches; 4],
+    content: Matches,
+    symbols: Matches,
+    about: Matches,
+    names: Matches,
     generated: bool,
 }
 
 impl Overlap {
     pub fn new(task: &Task<'_>, document: &Document) -> Self {
-        let [content, symbols, about] =
-            [&document.content, &document.symbols, &document.about].map(|bag| task.words.matches(bag));
         Self {
-            fields: [content, symbols, about, task.names.matches(&document.names)],
+            content: task.words.matches(&document.content),
+            symbols: task.words.matches(&document.symbols),
+            about: task.words.matches(&document.about),
+            names: task.names.matches(&document.names),
             generated: document.generated,
         }
+    }
+
+    /// Adds a summary that was written for the file, and so is not in its blob.
+    pub fn add_summary(&mut self, task: &Task<'_>, summary: &str) {
+        let summary = task.words.matches_in(summary);
+        self.about = Matches::new(
+            self.about.length + summary.length,
+            [&self.about.counts[..], &summary.counts].concat(),
+        );
     }
 }
 
@@ -69,16 +90,18 @@ impl<'a> Evidence<'a> {
         task: &'a Task<'a>,
         layout: &Layout,
         files: Vec<&'a Entry>,
-        mut overlaps: Vec<Overlap>,
+        overlaps: Vec<Overlap>,
         changes: Vec<Change>,
     ) -> Self {
         let kinds =
             files.iter().zip(&overlaps).map(|(entry, overlap)| kind(layout, entry, overlap)).collect();
-        let [content, symbols, about, names] = [0, 1, 2, 3].map(|field| {
-            overlaps.iter_mut().map(|overlap| std::mem::take(&mut overlap.fields[field])).collect()
-        });
+        let (content, symbols, about, names) =
+            overlaps.into_iter().map(|it| (it.content, it.symbols, it.about, it.names)).collect();
         let words = |texts| Field::new(&task.words, texts);
-        let (stems, dirs) = files.par_iter().map(|entry| path_matches(task, entry)).unzip();
+        let in_path = |entry: &&Entry| {
+            (task.words.matches_in(short_name(entry)), task.words.matches_in(entry.path().dir_str()))
+        };
+        let (stems, dirs) = files.par_iter().map(in_path).unzip();
         Self {
             task,
             kinds,
@@ -92,6 +115,7 @@ impl<'a> Evidence<'a> {
             commits: words(changes.iter().map(|change| change.message.clone()).collect()),
             messages: words(messages_by_file(&changes, files.len())),
             readings: files.iter().map(|_| Reading::default()).collect(),
+            leaders: Vec::new(),
             changes,
             files,
         }
@@ -99,7 +123,7 @@ impl<'a> Evidence<'a> {
 
     /// Whether anything ties a file to the task.
     pub fn matches(&self, file: usize) -> bool {
-        let fields = [&self.content, &self.stems, &self.dirs, &self.messages];
+        let fields = [&self.content, &self.about, &self.stems, &self.dirs, &self.messages];
         fields.iter().any(|field| !field.texts[file].counts.is_empty())
     }
 }
@@ -109,7 +133,7 @@ fn kind(layout: &Layout, entry: &Entry, overlap: &Overlap) -> Kind {
     let fold = dir.fold.as_ref().map(|fold| fold.rule);
     match (entry.class, dir.area) {
         _ if entry.generated || overlap.generated => Kind::Generated,
-        _ if overlap.fields[0].length == 0.0 => Kind::Data,
+        _ if overlap.content.length == 0.0 => Kind::Data,
         _ if matches!(fold, Some(Rule::Fixtures | Rule::Locales | Rule::Vendored)) => Kind::Data,
         (Class::Test, _) => Kind::Test,
         (_, Area::Tests) => Kind::Data,
@@ -120,20 +144,13 @@ fn kind(layout: &Layout, entry: &Entry, overlap: &Overlap) -> Kind {
     }
 }
 
-/// The matches in a file's name and in its directories. `mod.rs` and its like take their directory's name.
-fn path_matches(task: &Task<'_>, entry: &Entry) -> (Matches, Matches) {
-    let matches = |text: &str| {
-        let terms = terms::of(text);
-        let found = terms.iter().filter_map(|&term| Some((task.words.slot(term)?, 1.0)));
-        Matches::new(terms.len() as f32, found.collect())
-    };
+/// A file's stem. `mod.rs` and its like take their directory's name.
+pub fn short_name(entry: &Entry) -> &str {
     let path = entry.path();
-    let dir_name = path.components().rev().nth(1).filter(|_| stands_for_directory(entry));
-    (matches(dir_name.unwrap_or(path.stem())), matches(path.dir_str()))
-}
-
-pub fn stands_for_directory(entry: &Entry) -> bool {
-    matches!(entry.path().stem(), "__init__" | "mod" | "index" | "tests")
+    match path.stem() {
+        "__init__" | "mod" | "index" | "tests" => path.components().rev().nth(1).unwrap_or(path.stem()),
+        stem => stem,
+    }
 }
 
 fn messages_by_file(changes: &[Change], files: usize) -> Vec<Matches> {

@@ -15,7 +15,7 @@ use crate::path::RepoPath;
 use crate::source::{self, Basis, Source};
 use crate::text;
 
-const MAX_COMMITS: usize = 8000;
+const MAX_COMMITS: usize = 10_000;
 /// The message of a wider commit says little about any one file.
 const MAX_FILES: usize = 30;
 const MAX_MESSAGE_CHARS: usize = 600;
@@ -93,6 +93,7 @@ fn digest(repo: &Repo, tip: ObjectId) -> Digest {
 }
 
 fn read(repo: &Repo, commit: &Commit) -> Option<Record> {
+    let message = Some(Bag::of(&wording(commit))).filter(|message| message.length > 0)?;
     let (mut edited, mut moved) = (Vec::new(), Vec::new());
     for touched in repo.touched_by(commit)?.iter().filter(|touched| !source::is_pair(&touched.path)) {
         match &touched.moved_from {
@@ -103,9 +104,18 @@ fn read(repo: &Repo, commit: &Commit) -> Option<Record> {
     if edited.len() > MAX_FILES {
         edited.clear();
     }
-    let lines: Vec<&str> = commit.message.lines().filter(|line| !is_trailer(line)).collect();
-    let message = Bag::of(&text::clip(&lines.join(" "), MAX_MESSAGE_CHARS));
+
     Some(Record { id: xxh3_64(commit.id.as_bytes()), message, edited, moved })
+}
+
+/// What a person wrote. Git's own line for a merge is left out, so what remains of one is usually
+/// the title of a pull request.
+fn wording(commit: &Commit) -> String {
+    let starts_with_branches = commit.parents.len() > 1 && commit.message.starts_with("Merge ");
+    let lines = commit.message.lines().skip(usize::from(starts_with_branches));
+    let lines: Vec<&str> =
+        lines.take_while(|line| !line.ends_with("Conflicts:")).filter(|line| !is_trailer(line)).collect();
+    text::clip(&lines.join(" "), MAX_MESSAGE_CHARS)
 }
 
 /// Such as `Signed-off-by: …`.

@@ -45,7 +45,7 @@ impl Document {
 
 /// Passes the document of each file to `keep`, and returns what that gives. A file that cannot be
 /// read has an empty one, so it is still found by its name.
-pub fn scan<T: Send>(snapshot: &Snapshot<'_>, keep: impl Fn(&Document) -> T + Sync) -> Vec<T> {
+pub fn scan<T: Send>(snapshot: &Snapshot<'_>, keep: impl Fn(&Entry, &Document) -> T + Sync) -> Vec<T> {
     let entries = snapshot.layout().entries();
     let store = Store::open(snapshot.source.repo, "terms", entries.len());
     let progress = Progress::new("indexing", entries.len());
@@ -56,7 +56,11 @@ pub fn scan<T: Send>(snapshot: &Snapshot<'_>, keep: impl Fn(&Document) -> T + Sy
         let key = Key::new(&[entry.file.id.as_bytes(), language.as_bytes(), cache::BUILD_ID.as_bytes()]);
         store.get(key).or_else(|| read(snapshot, entry).inspect(|document| store.put(key, document)))
     };
-    entries.par_iter().with_max_len(16).map(|entry| keep(&document(entry).unwrap_or_default())).collect()
+    entries
+        .par_iter()
+        .with_max_len(16)
+        .map(|entry| keep(entry, &document(entry).unwrap_or_default()))
+        .collect()
 }
 
 /// `None` if the blob is not in this clone, which may change.

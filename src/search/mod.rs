@@ -14,6 +14,7 @@ mod maps;
 mod mentions;
 mod rank;
 mod reading;
+mod shortlist;
 mod signals;
 mod task;
 mod terms;
@@ -24,13 +25,13 @@ use describe::Describer;
 use evidence::{Evidence, Overlap};
 pub use hits::Hits;
 use hits::{Hit, Searched};
+use index::Document;
 use rank::Ranking;
 use rayon::prelude::*;
-use reading::{Reader, Reading};
 use task::Task;
 
 use crate::error::{Error, Result};
-use crate::extract;
+
 use crate::model::Entry;
 use crate::snapshot::Snapshot;
 use crate::text;
@@ -38,8 +39,6 @@ use crate::text;
 pub const DEFAULT_LIMIT: usize = 5;
 pub const MAX_TEXT_BYTES: usize = 2 << 20;
 
-/// How many files are read closely.
-const SHORTLIST: usize = 40;
 /// How many of the task's words an answer repeats.
 const ECHOED_WORDS: usize = 12;
 
@@ -87,23 +86,27 @@ pub fn find(snapshot: &Snapshot<'_>, query: &Query<'_>) -> Result<Hits> {
 fn in_files(snapshot: &Snapshot<'_>, query: &Query<'_>, task: &Task<'_>) -> Hits {
     let (source, layout) = (&snapshot.source, snapshot.layout());
     let files: Vec<&Entry> = layout.entries().iter().collect();
-    let (overlaps, changes) = rayon::join(
-        || index::scan(snapshot, |document| Overlap::new(task, document)),
-        || history::changes(source, &files, task),
-    );
+    let overlap = |entry: &Entry, document: &Document| {
+        let mut overlap = Overlap::new(task, document);
+        if let Some(summary) = source.config.summaries.sentence(entry.path()) {
+            overlap.add_summary(task, &summary);
+        }
+        overlap
+    };
+    let (overlaps, changes) =
+        rayon::join(|| index::scan(snapshot, overlap), || history::changes(source, &files, task));
     let mut evidence = Evidence::new(task, layout, files, overlaps, changes);
-    let mut shortlist = Ranking::new(&evidence).order;
-    shortlist.truncate(SHORTLIST);
-    read_closely(snapshot, &mut evidence, &shortlist);
+    let (model, first) = (snapshot.model(), Ranking::new(&evidence));
+    evidence.readings = shortlist::readings(snapshot, &evidence, &first);
+    evidence.leaders = shortlist::leaders(snapshot, &model, &evidence, &first);
 
     let ranking = Ranking::new(&evidence);
     let describer = Describer { source, query, evidence: &evidence, ranking: &ranking };
-    let model = snapshot.model();
     let hit = |&file: &usize| {
         let entry = evidence.files[file];
         describer.read(file, model.summary(entry, &model.facts(entry)))
     };
-    answer(snapshot, query, &evidence, ranking.order.iter().take(query.limit).map(hit).collect())
+    answer(snapshot, query, &evidence, ranking.order.par_iter().take(query.limit).map(hit).collect())
 }
 
 fn in_maps(snapshot: &Snapshot<'_>, query: &Query<'_>, task: &Task<'_>) -> Result<Hits> {
@@ -115,24 +118,6 @@ fn in_maps(snapshot: &Snapshot<'_>, query: &Query<'_>, task: &Task<'_>) -> Resul
     let describer = Describer { source: &snapshot.source, query, evidence: &evidence, ranking: &ranking };
     let hits = ranking.order.iter().take(query.limit).map(|&file| describer.mapped(file, &mapped[file]));
     Ok(answer(snapshot, query, &evidence, hits.collect()))
-}
-
-fn read_closely(snapshot: &Snapshot<'_>, evidence: &mut Evidence<'_>, shortlist: &[usize]) {
-    let task = evidence.task;
-    let worth = evidence.content.worth(&task.words.weights());
-    let reader = Reader::new(task, worth, evidence.names.worth(&task.names.weights()));
-    let read = |entry: &Entry| {
-        let bytes = snapshot.source.read(&entry.file, extract::MAX_FILE_BYTES).ok()?;
-        Some(reader.read(&text::decode(&bytes)?, snapshot.detail(entry).definitions))
-    };
-    let readings: Vec<Reading> = shortlist
-        .par_iter()
-        .with_max_len(1)
-        .map(|&file| read(evidence.files[file]).unwrap_or_default())
-        .collect();
-    for (&file, reading) in shortlist.iter().zip(readings) {
-        evidence.readings[file] = reading;
-    }
 }
 
 fn answer(snapshot: &Snapshot<'_>, query: &Query<'_>, evidence: &Evidence<'_>, hits: Vec<Hit>) -> Hits {

@@ -5,19 +5,22 @@ use rustc_hash::FxHashMap;
 use super::bm25::Field;
 use super::evidence::{Evidence, Kind};
 use super::reading::{Phrase, Reading};
+use super::task::Matches;
 
 /// One value a file.
 pub type Column = Vec<f32>;
 
-/// How many of the most alike commits speak for their files.
+/// How many of the most alike commits say what kind of file a task needs.
 const SIMILAR_COMMITS: usize = 30;
-/// A commit this far back counts about a third as much as the last one.
-const RECENT_COMMITS: f32 = 100.0;
+/// A similar commit this far back counts half.
+const HALF_VOTE_AGE: f32 = 200.0;
+/// A commit this far back is half as late as the last one.
+const HALF_LATE_AGE: f32 = 3.0;
 /// A task of this many distinct words is half way from a search to a report.
 const REPORT_WORDS: f32 = 40.0;
 
 pub fn content(e: &Evidence<'_>) -> Column {
-    for_task(e, &e.content)
+    scaled(e.content.scores(&e.task.words.opening_weights()))
 }
 
 pub fn content_title(e: &Evidence<'_>) -> Column {
@@ -25,10 +28,6 @@ pub fn content_title(e: &Evidence<'_>) -> Column {
 }
 
 pub fn symbols(e: &Evidence<'_>) -> Column {
-    for_task(e, &e.symbols)
-}
-
-pub fn symbols_title(e: &Evidence<'_>) -> Column {
     for_title(e, &e.symbols)
 }
 
@@ -40,16 +39,25 @@ pub fn file_name(e: &Evidence<'_>) -> Column {
     for_task(e, &e.stems)
 }
 
+/// How much of a file's name the task has, in words that are rare in the repository.
+pub fn rare_name(e: &Evidence<'_>) -> Column {
+    let worth = e.content.worth(&e.task.words.weights());
+    let value = |name: &Matches| {
+        let share = name.counts.len() as f32 / name.length.max(1.0);
+        levelled(share * name.counts.iter().map(|&(slot, _)| worth[slot]).sum::<f32>(), 2.0)
+    };
+    e.stems.texts.iter().map(value).collect()
+}
+
 pub fn directory(e: &Evidence<'_>) -> Column {
     for_task(e, &e.dirs)
 }
 
+/// A name in the title points at the files that define it, the more surely the fewer they are.
 pub fn defines(e: &Evidence<'_>) -> Column {
-    defined(e, &e.task.names.weights())
-}
-
-pub fn defines_title(e: &Evidence<'_>) -> Column {
-    defined(e, &e.task.names.title_weights())
+    let weights = e.task.names.title_weights();
+    let worth = |&(slot, _): &(usize, f32)| weights[slot] / e.names.holders[slot].sqrt();
+    e.names.texts.iter().map(|text| levelled(text.counts.iter().map(worth).sum(), 0.4)).collect()
 }
 
 pub fn path_named(e: &Evidence<'_>) -> Column {
@@ -64,34 +72,46 @@ pub fn stack_frame(e: &Evidence<'_>) -> Column {
     e.mentions.frames.clone()
 }
 
-pub fn messages(e: &Evidence<'_>) -> Column {
-    for_task(e, &e.messages)
-}
-
-/// The commits whose messages are most like the task vote for the files they changed.
-pub fn similar_commits(e: &Evidence<'_>) -> Column {
-    let scores = e.commits.scores(&e.task.words.weights());
-    let mut ranked: Vec<_> = e.changes.iter().zip(scores).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+/// The fault is often one import away from where it shows.
+pub fn imported(e: &Evidence<'_>) -> Column {
     let mut votes = vec![0.0; e.files.len()];
-    for (change, score) in ranked.into_iter().take(SIMILAR_COMMITS) {
-        for &file in &change.files {
-            votes[file] += score.powi(4) / (change.files.len() as f32).sqrt();
-        }
+    for leader in &e.leaders {
+        let vote = leader.standing / (leader.imports.len() as f32).sqrt();
+        leader.imports.iter().for_each(|&file| votes[file] += vote);
     }
-    scaled(votes.into_iter().map(f32::sqrt).collect())
+    votes.into_iter().map(|votes| levelled(votes, 0.5)).collect()
 }
 
-pub fn changed_often(e: &Evidence<'_>) -> Column {
-    activity(e, |_| 1.0)
+pub fn messages(e: &Evidence<'_>) -> Column {
+    scaled(e.messages.scores(&e.task.words.opening_weights()))
+}
+
+pub fn messages_title(e: &Evidence<'_>) -> Column {
+    for_title(e, &e.messages)
+}
+
+/// Of the commits that changed a file, the one most like the task.
+pub fn best_commit(e: &Evidence<'_>) -> Column {
+    let mut best = vec![0.0; e.files.len()];
+    for (change, score) in e.changes.iter().zip(e.commits.scores(&e.task.words.opening_weights())) {
+        let score = score / (change.files.len() as f32).powf(0.2);
+        change.files.iter().for_each(|&file| best[file] = score.max(best[file]));
+    }
+    scaled(best)
+}
+
+/// Commits vote for the files they changed, the alike and the recent ones most.
+pub fn similar_commits(e: &Evidence<'_>) -> Column {
+    let scores = e.commits.scores(&e.task.words.opening_weights());
+    let vote = |age: usize| {
+        scores[age].powi(3) / (1.0 + age as f32 / HALF_VOTE_AGE) / e.changes[age].files.len() as f32
+    };
+    scaled(votes(e, vote).map(f32::sqrt).collect())
 }
 
 pub fn changed_lately(e: &Evidence<'_>) -> Column {
-    activity(e, |age| (-age / RECENT_COMMITS).exp())
-}
-
-pub fn length(e: &Evidence<'_>) -> Column {
-    scaled(e.content.texts.iter().map(|text| text.length.ln_1p()).collect())
+    let vote = |age: usize| 1.0 / (1.0 + (age as f32 / HALF_LATE_AGE).powi(2));
+    scaled(votes(e, vote).map(f32::ln_1p).collect())
 }
 
 pub fn passage(e: &Evidence<'_>) -> Column {
@@ -109,6 +129,23 @@ pub fn word_pairs(e: &Evidence<'_>) -> Column {
 
 pub fn quotes(e: &Evidence<'_>) -> Column {
     phrases(e, |reading| &reading.quotes)
+}
+
+/// Whether commits with titles like the task's changed source, or only tests, docs and so on.
+pub fn usual_kind(e: &Evidence<'_>) -> Column {
+    let mut ranked: Vec<_> = e.changes.iter().zip(e.commits.scores(&e.task.words.title_weights())).collect();
+    ranked.retain(|(_, score)| *score > 0.0);
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let (mut votes, mut total) = (FxHashMap::<Kind, f32>::default(), 0.0);
+    for (change, score) in ranked.into_iter().take(SIMILAR_COMMITS) {
+        let has_source = change.files.iter().any(|&file| e.kinds[file] == Kind::Source);
+        for &file in &change.files {
+            let kind = if has_source { Kind::Source } else { e.kinds[file] };
+            *votes.entry(kind).or_default() += score * score / change.files.len() as f32;
+        }
+        total += score * score;
+    }
+    e.kinds.iter().map(|kind| votes.get(kind).map_or(0.0, |votes| votes / total)).collect()
 }
 
 pub fn is_test(e: &Evidence<'_>) -> Column {
@@ -135,10 +172,15 @@ pub fn is_generated(e: &Evidence<'_>) -> Column {
     of_kind(e, Kind::Generated, 1.0)
 }
 
+/// A file that is always changing has a commit to match any task.
+pub fn is_busy(e: &Evidence<'_>) -> Column {
+    scaled(votes(e, |_| 1.0).map(f32::ln_1p).collect())
+}
+
 /// A long report is nearly always about the source, however well the docs and tests match it.
 pub fn source_for_report(e: &Evidence<'_>) -> Column {
     let words = e.task.words.sought.len() as f32;
-    of_kind(e, Kind::Source, words / (words + REPORT_WORDS))
+    of_kind(e, Kind::Source, levelled(words, REPORT_WORDS))
 }
 
 pub fn tests_wanted(e: &Evidence<'_>) -> Column {
@@ -161,20 +203,14 @@ fn for_title(e: &Evidence<'_>, field: &Field) -> Column {
     scaled(field.scores(&e.task.words.title_weights()))
 }
 
-/// A name points at the files that define it, the more surely the fewer they are.
-fn defined(e: &Evidence<'_>, weights: &[f32]) -> Column {
-    let worth = |&(slot, _): &(usize, f32)| weights[slot] / e.names.holders[slot].sqrt();
-    let totals = e.names.texts.iter().map(|text| text.counts.iter().map(worth).sum());
-    totals.map(|total: f32| total / (total + 1.0)).collect()
-}
-
-fn activity(e: &Evidence<'_>, worth_at_age: fn(f32) -> f32) -> Column {
+/// By file: the sum of its commits' votes. A commit is given by how many came after it.
+fn votes(e: &Evidence<'_>, vote: impl Fn(usize) -> f32) -> impl Iterator<Item = f32> {
     let mut totals = vec![0.0; e.files.len()];
     for (age, change) in e.changes.iter().enumerate() {
-        let worth = worth_at_age(age as f32);
-        change.files.iter().for_each(|&file| totals[file] += worth);
+        let vote = vote(age);
+        change.files.iter().for_each(|&file| totals[file] += vote);
     }
-    scaled(totals.into_iter().map(f32::ln_1p).collect())
+    totals.into_iter()
 }
 
 /// Each phrase is shared out among the files that have it.
@@ -184,7 +220,7 @@ fn phrases(e: &Evidence<'_>, of: fn(&Reading) -> &[Phrase]) -> Column {
         *holders.entry(phrase).or_default() += 1.0;
     }
     let totals = e.readings.iter().map(|it| of(it).iter().map(|phrase| holders[phrase].recip()).sum());
-    totals.map(|total: f32| total / (total + 2.0)).collect()
+    totals.map(|total: f32| levelled(total, 2.0)).collect()
 }
 
 fn of_kind(e: &Evidence<'_>, kind: Kind, value: f32) -> Column {
@@ -199,4 +235,9 @@ fn wanted(e: &Evidence<'_>, kind: Kind, words: &str) -> Column {
 fn scaled(values: Column) -> Column {
     let highest = values.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
     values.into_iter().map(|value| value / highest).collect()
+}
+
+/// Rises from 0 towards 1, and is half way there at `half`.
+fn levelled(value: f32, half: f32) -> f32 {
+    value / (value + half)
 }

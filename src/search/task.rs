@@ -12,6 +12,10 @@ const TITLE_REPEATS: f32 = 4.0;
 const HALF_WEIGHT_REPEATS: f32 = 4.0;
 /// How much a plain word counts as a name, beside one that is written like code.
 const PLAIN_NAME: f32 = 0.25;
+/// How much one of [`VAGUE_WORDS`] counts.
+const VAGUE: f32 = 0.25;
+/// A report starts with its point and ends with logs. After this many words, one counts a third.
+const OPENING_WORDS: f32 = 40.0;
 const MAX_TITLE_CHARS: usize = 300;
 
 const STOP_WORDS: &str = "a about after all also am an and any are as at be because been before being but \
@@ -19,6 +23,12 @@ const STOP_WORDS: &str = "a about after all also am an and any are as at be beca
     like m may me might more my no not now of on only or our out s should so some such t than that the their \
     them then there these they this those to too ve very was we were what when where which while who why will \
     with would you your";
+
+/// Words that say something is wrong or wanted, and not what.
+const VAGUE_WORDS: &str = "actual add allow behavior behaviour broken bug cannot cause correct correctly crash \
+    currently describe description example expected fail failure feature fix give happen improve inconsistent \
+    incorrect instead issue make need please possible problem properly reproduce result seem step support \
+    thank think try unable unexpected use using want work wrong";
 
 pub struct Task<'a> {
     /// In [`terms::normal`] form.
@@ -40,7 +50,8 @@ pub struct Vocabulary {
 
 pub struct Sought {
     pub spelling: String,
-    pub in_title: bool,
+    in_title: bool,
+    is_vague: bool,
     repeats: f32,
 }
 
@@ -58,12 +69,14 @@ impl<'a> Task<'a> {
         let first_line = text.lines().find(|line| line.contains(char::is_alphanumeric)).unwrap_or_default();
         let title = text::clip(first_line, MAX_TITLE_CHARS);
         let mut task = Self { text, title, words: Vocabulary::default(), names: Vocabulary::default() };
-        task.add_words(&STOP_WORDS.split(' ').collect());
+        let stop_words = STOP_WORDS.split(' ').collect();
+        task.add_words(&stop_words);
         if task.words.sought.is_empty() {
             task.add_words(&FxHashSet::default());
         }
         task.add_joined_words();
-        task.add_names();
+        task.mark_vague_words();
+        task.add_names(&stop_words);
         task
     }
 
@@ -78,7 +91,12 @@ impl<'a> Task<'a> {
             for (_, word) in terms::words(text) {
                 for (at, spelling) in terms::spellings(word).iter().enumerate() {
                     if !stop_words.contains(spelling.as_str()) {
-                        self.words.add(terms::term(spelling), if at == 0 { word } else { spelling }, part, 1.0);
+                        self.words.add(
+                            terms::term(spelling),
+                            if at == 0 { word } else { spelling },
+                            part,
+                            1.0,
+                        );
                     }
                 }
             }
@@ -97,14 +115,22 @@ impl<'a> Task<'a> {
         }
     }
 
-    fn add_names(&mut self) {
+    fn mark_vague_words(&mut self) {
+        for word in VAGUE_WORDS.split(' ') {
+            if let Some(slot) = self.words.slot(terms::term(word)) {
+                self.words.sought[slot].is_vague = true;
+            }
+        }
+    }
+
+    fn add_names(&mut self, stop_words: &FxHashSet<&str>) {
         for (text, part) in [(self.title.as_str(), Part::Title), (self.text, Part::Whole)] {
             let mut previous = (0, "");
             for (at, word) in terms::words(text) {
                 let (before, after) = (&text[..at], &text[at + word.len()..]);
                 if looks_like_code(before, word, after) {
                     self.names.add(terms::exact(word), word, part, 1.0);
-                } else if !STOP_WORDS.split(' ').any(|stop_word| stop_word.eq_ignore_ascii_case(word)) {
+                } else if !stop_words.contains(word.to_lowercase().as_str()) {
                     self.names.add(terms::exact(word), word, part, PLAIN_NAME);
                 }
                 let (end, parent) = std::mem::replace(&mut previous, (at + word.len(), word));
@@ -146,6 +172,14 @@ impl Vocabulary {
         Matches { length: bag.length as f32, counts: counts.collect() }
     }
 
+    pub fn matches_in(&self, text: &str) -> Matches {
+        let terms = terms::of(text);
+        Matches::new(
+            terms.len() as f32,
+            terms.iter().filter_map(|&term| Some((self.slot(term)?, 1.0))).collect(),
+        )
+    }
+
     /// How much each slot counts in the whole task.
     pub fn weights(&self) -> Vec<f32> {
         self.sought.iter().map(Sought::weight).collect()
@@ -156,10 +190,22 @@ impl Vocabulary {
         self.sought.iter().map(|sought| if sought.in_title { sought.weight() } else { 0.0 }).collect()
     }
 
+    /// The same, fading with how late each term first comes.
+    pub fn opening_weights(&self) -> Vec<f32> {
+        let faded =
+            |(slot, sought): (usize, &Sought)| sought.weight() * (-(slot as f32) / OPENING_WORDS).exp();
+        self.sought.iter().enumerate().map(faded).collect()
+    }
+
     fn add(&mut self, term: Term, spelling: &str, part: Part, worth: f32) {
         let in_title = part == Part::Title;
         let slot = *self.slots.entry(term).or_insert_with(|| {
-            self.sought.push(Sought { spelling: spelling.to_owned(), in_title, repeats: 0.0 });
+            self.sought.push(Sought {
+                spelling: spelling.to_owned(),
+                in_title,
+                is_vague: false,
+                repeats: 0.0,
+            });
             self.sought.len() - 1
         });
         self.sought[slot].repeats += worth * if in_title { TITLE_REPEATS - 1.0 } else { 1.0 };
@@ -168,7 +214,8 @@ impl Vocabulary {
 
 impl Sought {
     fn weight(&self) -> f32 {
-        self.repeats / (self.repeats + HALF_WEIGHT_REPEATS)
+        let weight = self.repeats / (self.repeats + HALF_WEIGHT_REPEATS);
+        if self.is_vague { VAGUE * weight } else { weight }
     }
 }
 

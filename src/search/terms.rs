@@ -90,7 +90,7 @@ pub fn spellings(word: &str) -> Vec<String> {
 pub fn term(spelling: &str) -> Term {
     let language = match spelling.chars().next() {
         Some('а'..='я') => Algorithm::Russian,
-        
+
         _ if spelling.is_ascii() => Algorithm::English,
         // Arabic joins its article to the noun.
         _ => return exact(spelling.strip_prefix("ال").unwrap_or(spelling)),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::evidence::{Evidence, Kind, stands_for_directory};
+use super::evidence::{Evidence, Kind, short_name};
 use crate::model::Entry;
 
 /// A test that changed with a file this often is taken to cover it.
@@ -50,8 +50,7 @@ fn namesake(e: &Evidence<'_>, file: usize) -> Option<usize> {
 
 /// What a file is named after: `parser` for `parser.go`, `test_parser.py` and `parser/mod.rs`.
 fn subject(entry: &Entry) -> &str {
-    let path = entry.path();
-    let name = path.components().rev().nth(1).filter(|_| stands_for_directory(entry)).unwrap_or(path.stem());
+    let name = short_name(entry);
     let endings = ["_tests", "_test", "_spec", ".test", ".spec", "Tests", "Test"];
     endings.iter().find_map(|ending| name.strip_suffix(ending)).or(name.strip_prefix("test_")).unwrap_or(name)
 }

@@ -9,7 +9,7 @@ pub struct Signal {
     pub name: &'static str,
     pub weight: f32,
     pub values: fn(&Evidence<'_>) -> Column,
-    /// What a hit says when this signal did much for it, or nothing.
+    /// What a hit says when this signal is strong, or nothing.
     pub why: &'static str,
 }
 
@@ -20,36 +20,39 @@ macro_rules! table {
     };
 }
 
+// Reasons are given in this order.
 table! {
-    content             2.00  "";
-    content_title       1.00  "";
-    symbols             1.00  "symbols";
-    symbols_title       0.50  "symbols";
-    about               0.50  "description";
-    file_name           1.50  "file name";
-    directory           1.00  "directory";
-    defines             2.00  "defines a name";
-    defines_title       2.00  "defines a name";
-    path_named          2.00  "named by path";
-    module_named        1.00  "named as a module";
-    stack_frame         1.50  "in the stack trace";
+    stack_frame         1.00  "in the stack trace";
+    path_named          1.90  "named by path";
+    module_named        0.50  "named as a module";
+    defines             0.60  "defines a name";
+    quotes              1.30  "same wording";
+    file_name           0.30  "file name";
+    rare_name           1.40  "";
+    symbols             0.70  "symbols";
     messages            1.50  "past commits";
-    similar_commits     1.50  "past commits";
-    changed_often       1.00  "";
-    changed_lately      0.50  "";
-    length              0.50  "";
-    passage             2.00  "";
-    definition          1.00  "";
-    word_pairs          1.00  "same phrase";
-    quotes              1.00  "same phrase";
-    is_test            -1.50  "";
-    is_docs            -1.50  "";
-    is_config          -1.50  "";
-    is_aside           -1.50  "";
-    is_data            -2.50  "";
-    is_generated       -3.00  "";
-    source_for_report   3.00  "";
-    tests_wanted        2.50  "";
-    docs_wanted         3.00  "";
-    config_wanted       2.00  "";
+    messages_title      1.20  "past commits";
+    best_commit         0.70  "";
+    similar_commits     1.20  "past commits";
+    about               0.60  "description";
+    directory           1.60  "directory";
+    imported            1.00  "imported by a likely file";
+    changed_lately      1.40  "";
+    content             0.30  "";
+    content_title       2.70  "";
+    passage             1.50  "";
+    definition          1.60  "";
+    word_pairs          1.60  "";
+    usual_kind          2.00  "";
+    source_for_report   3.30  "";
+    tests_wanted        3.70  "";
+    docs_wanted         2.50  "";
+    config_wanted       1.00  "";
+    is_test            -2.10  "";
+    is_docs            -1.00  "";
+    is_config          -0.30  "";
+    is_aside           -0.50  "";
+    is_data            -1.00  "";
+    is_generated       -1.50  "";
+    is_busy            -1.00  "";
 }
