@@ -24,8 +24,8 @@ pub fn tests(e: &Evidence<'_>, file: usize) -> Vec<usize> {
         let count = shared.entry(test).or_default();
         *count = (2 * *count).max(MIN_SHARED_COMMITS);
     }
-    let mut tests: Vec<usize> =
-        shared.keys().copied().filter(|test| shared[test] >= MIN_SHARED_COMMITS).collect();
+    let enough = MIN_SHARED_COMMITS.max(shared.values().max().map_or(0, |most| most / 2));
+    let mut tests: Vec<usize> = shared.keys().copied().filter(|test| shared[test] >= enough).collect();
     tests.sort_by_key(|test| Reverse(shared[test]));
     tests
 }

@@ -10,8 +10,6 @@ use crate::snapshot::Snapshot;
 use crate::text::{self, SENTENCE_LIMIT};
 
 const PLACEHOLDER: &str = "[generating...]";
-/// The source of a role that nobody wrote.
-const FROM_NAMES: &str = "the names of what it holds";
 /// A file of no known kind that is larger than this is taken for a binary.
 const SMALL_FILE_BYTES: usize = 64 << 10;
 
@@ -46,10 +44,7 @@ pub fn gather(
         }
         Subject::Dir(dir) => {
             let role = dir.is_mapped().then(|| model.role(dir))??;
-            Some(Sentence {
-                text: text::clip(&role.text, length),
-                only_lists_entries: role.source == FROM_NAMES,
-            })
+            Some(Sentence { text: text::clip(&role.text, length), only_lists_entries: !role.is_stated() })
         }
     };
     for (&node, sentence) in wanted.iter().zip(wanted.par_iter().map(sentence).collect::<Vec<_>>()) {

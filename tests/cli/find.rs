@@ -67,7 +67,9 @@ fn a_hit_says_what_the_file_is_where_to_look_and_why() {
 #[test]
 fn the_kind_of_task_decides_between_source_tests_docs_and_settings() {
     let repo = project();
-    assert_eq!(first(&repo, "upload is not retried"), "shop/upload.py");
+    let report =
+        "Uploader gives up too early\nA failed upload is retried once, then the storage service times out.";
+    assert_eq!(first(&repo, report), "shop/upload.py");
     assert_eq!(first(&repo, "the upload retry test is flaky"), "tests/test_upload.py");
     assert_eq!(first(&repo, "docs: explain upload retries"), "docs/uploads.md");
     assert_eq!(first(&repo, "run lint on a newer ubuntu"), ".github/workflows/ci.yml");
@@ -110,6 +112,32 @@ fn commit_messages_find_a_file_even_after_it_moves() {
     repo.commit("Rename");
     assert_eq!(found(&repo, &["voucher"]), ["shop/basket.py"]);
     assert!(found(&repo, &["voucher", "--rev", "HEAD~2"]).is_empty());
+}
+
+#[test]
+fn the_title_of_a_merged_pull_request_counts_but_branch_names_do_not() {
+    let repo = project();
+    repo.git(&["switch", "-qc", "topic"]);
+    repo.edit("shop/cart.py", "sum(items)", "sum(items) - 1");
+    repo.commit("wip");
+    repo.git(&["switch", "-q", "main"]);
+    repo.git(&[
+        "merge",
+        "-q",
+        "--no-ff",
+        "topic",
+        "-m",
+        "Merge pull request #7 from ann/topic\n\nAccept vouchers",
+    ]);
+    assert_eq!(found(&repo, &["voucher"]), ["shop/cart.py"]);
+    assert!(found(&repo, &["topic"]).is_empty());
+}
+
+#[test]
+fn a_written_summary_is_searched() {
+    let repo = project();
+    repo.ok(&["summarize", "--set", "shop/cart.py", "Prices the trolley."]);
+    assert_eq!(first(&repo, "trolley"), "shop/cart.py");
 }
 
 #[test]
