@@ -22,7 +22,9 @@ def absolute(path: str) -> Path:
 
 
 def run(cwd: Path, *command: str | Path, stdin: str | None = None, check: bool = True) -> str:
-    done = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, text=True, errors="replace", check=False)
+    done = subprocess.run(
+        command, cwd=cwd, input=stdin, capture_output=True, text=True, errors="replace", check=False
+    )
     if check and done.returncode != 0:
         raise RuntimeError(f"{' '.join(map(str, command))} failed in {cwd}: {done.stderr}")
     return done.stdout

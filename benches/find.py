@@ -40,7 +40,10 @@ def measure(pimap: Path, checkout: Path, cases: list[Case], with_maps: bool) -> 
         for case in cases:
             plain = baseline.rank(case.rev, case.text)
             yield {
-                "id": case.id, "repo": case.repo, "kind": case.kind, "gold": case.gold,
+                "id": case.id,
+                "repo": case.repo,
+                "kind": case.kind,
+                "gold": case.gold,
                 "bm25": plain[: max(TOPS)],
                 "source_first": sorted(plain, key=is_source, reverse=True)[: max(TOPS)],
                 "find": search(pimap, clone, case, "--rev", case.rev),

@@ -126,7 +126,11 @@ def measure(bench: Bench, cold_rounds: int, aider: Path | None) -> list[list[str
     time.sleep(1.1)
     git(clone, "status")
 
-    steps = [("a body edit", bench.edit_body), ("a new export", bench.add_export), ("a new file", bench.add_file)]
+    steps = [
+        ("a body edit", bench.edit_body),
+        ("a new export", bench.add_export),
+        ("a new file", bench.add_file),
+    ]
     for name, edit in steps:
 
         def prepare(edit: Callable[[], None] = edit) -> None:

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use crate::error::{Error, Result};
+use crate::text::Encoding;
 
 /// The lines that open and close a block.
 pub struct Block {
@@ -72,40 +73,31 @@ impl Block {
 /// A file's bytes, and how text is spelled in them.
 struct Document<'a> {
     bytes: &'a [u8],
-    utf16: Option<fn(u16) -> [u8; 2]>,
+    encoding: Encoding,
     crlf: bool,
 }
 
 impl<'a> Document<'a> {
     fn new(bytes: &'a [u8]) -> Self {
-        let utf16: Option<fn(u16) -> [u8; 2]> = match bytes {
-            [0xFF, 0xFE, ..] => Some(u16::to_le_bytes),
-            [0xFE, 0xFF, ..] => Some(u16::to_be_bytes),
-            _ => None,
-        };
-        Self { bytes, utf16, crlf: false }.part(&(0..bytes.len()))
+        Self { bytes, encoding: Encoding::of(bytes), crlf: false }.part(&(0..bytes.len()))
     }
 
     /// Some of the file, whose line ends may differ from the rest.
     fn part(&self, range: &Range<usize>) -> Self {
         let bytes = &self.bytes[range.clone()];
-        Self { bytes, utf16: self.utf16, crlf: memchr::memmem::find(bytes, &self.spell("\r\n")).is_some() }
+        Self { bytes, crlf: memchr::memmem::find(bytes, &self.encoding.spell("\r\n")).is_some(), ..*self }
     }
 
     fn encode(&self, text: &str) -> Vec<u8> {
-        if self.crlf { self.spell(&text.replace('\n', "\r\n")) } else { self.spell(text) }
-    }
-
-    fn spell(&self, text: &str) -> Vec<u8> {
-        self.utf16.map_or_else(|| text.into(), |unit| text.encode_utf16().flat_map(unit).collect())
+        self.encoding.spell(&text.replace('\n', if self.crlf { "\r\n" } else { "\n" }))
     }
 
     /// The first `marker` that starts a line, so that one quoted in a sentence is left alone.
     fn find_line(&self, marker: &str, from: usize) -> Option<Range<usize>> {
-        let marker = self.spell(marker);
+        let [marker, newline, bom] = [marker, "\n", "\u{feff}"].map(|text| self.encoding.spell(text));
         let starts_line = |at: &usize| {
             let before = &self.bytes[..*at];
-            before.is_empty() || before.ends_with(&self.spell("\n")) || before == self.spell("\u{feff}")
+            before.is_empty() || before.ends_with(&newline) || before == bom
         };
         let start =
             memchr::memmem::find_iter(&self.bytes[from..], &marker).map(|at| at + from).find(starts_line)?;

@@ -36,6 +36,11 @@ impl Error {
         self.help.as_ref().map_or_else(|| self.message.clone(), |help| format!("{}; {help}", self.message))
     }
 
+    pub fn broken_template(cause: impl Display) -> Self {
+        Self::new(format!("a built-in template is broken: {cause}"))
+            .with_help("this is a bug in pimap; please report it")
+    }
+
     /// A failed file operation, such as `io("write", path, &cause)`.
     pub fn io(action: &str, path: impl Display, cause: &io::Error) -> Self {
         let help = match cause.kind() {

@@ -10,13 +10,12 @@ const SAMPLE_BYTES: usize = 8000;
 
 /// Decodes UTF-8, UTF-16 or Latin-1 to text with no BOM and LF line ends. `None` for a binary.
 pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let text: Cow<'_, str> = match utf16_order(bytes) {
-        Some(unit) => {
-            let units = bytes.as_chunks().0.iter().copied().map(unit);
-            char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    let text: Cow<'_, str> = match Encoding::of(bytes) {
+        Encoding::Bytes if bytes[..bytes.len().min(SAMPLE_BYTES)].contains(&0) => return None,
+        Encoding::Bytes => str::from_utf8(bytes).map_or_else(|_| mixed_latin1(bytes).into(), Cow::from),
+        utf16 => {
+            char::decode_utf16(utf16.units(bytes)).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
         }
-        None if bytes[..bytes.len().min(SAMPLE_BYTES)].contains(&0) => return None,
-        None => str::from_utf8(bytes).map_or_else(|_| mixed_latin1(bytes).into(), Cow::from),
     };
     if !text.starts_with('\u{feff}') && !text.contains('\r') {
         return Some(text);
@@ -24,16 +23,40 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into())
 }
 
-/// The byte order of UTF-16 text, from its BOM or from mostly-ASCII text without one.
-fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    let head = &bytes.as_chunks::<2>().0[..(bytes.len() / 2).min(64)];
-    let reads_as_text = |unit: fn([u8; 2]) -> u16| {
-        let units = || head.iter().copied().map(unit);
-        let ascii = units().filter(|unit| matches!(unit, 9 | 10 | 13 | 32..127)).count();
-        let marked = units().next() == Some(0xFEFF);
-        units().all(|unit| unit >= 9) && (marked || head.len() >= 4 && ascii * 4 >= head.len() * 3)
-    };
-    [u16::from_le_bytes, u16::from_be_bytes].into_iter().find(|&unit| reads_as_text(unit))
+/// How a file spells its text, so that an edit can spell more the same way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    /// UTF-8 or Latin-1.
+    Bytes,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    /// UTF-16 is known by its BOM, or by mostly-ASCII text without one.
+    pub fn of(bytes: &[u8]) -> Self {
+        let reads_as_text = |order: &Self| {
+            let units = || order.units(bytes).take(64);
+            let (all, ascii) =
+                (units().count(), units().filter(|unit| matches!(unit, 9 | 10 | 13 | 32..127)).count());
+            let marked = units().next() == Some(0xFEFF);
+            units().all(|unit| unit >= 9) && (marked || all >= 4 && ascii * 4 >= all * 3)
+        };
+        [Self::Utf16Le, Self::Utf16Be].into_iter().find(reads_as_text).unwrap_or(Self::Bytes)
+    }
+
+    pub fn spell(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Bytes => text.into(),
+            Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+
+    fn units(self, bytes: &[u8]) -> impl Iterator<Item = u16> {
+        let unit = if self == Self::Utf16Be { u16::from_be_bytes } else { u16::from_le_bytes };
+        bytes.as_chunks().0.iter().copied().map(unit)
+    }
 }
 
 /// Keeps what is valid UTF-8 and reads every other byte as Windows-1252, Latin-1's superset.
@@ -97,6 +120,16 @@ pub fn sample(items: impl ExactSizeIterator<Item = impl ToString>) -> Option<Str
     let names: Vec<String> = items.take(SHOWN).map(|item| item.to_string()).collect();
     let more = if total > SHOWN { format!(" and {} more", total - SHOWN) } else { String::new() };
     (total > 0).then(|| names.join(", ") + &more)
+}
+
+/// The one of `known` that `typed` may be a slip for.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const MIN_LIKENESS: f64 = 0.75;
+    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&typed.to_lowercase(), name), name));
+    scored
+        .filter(|(likeness, _)| *likeness >= MIN_LIKENESS)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
 }
 
 #[cfg(test)]

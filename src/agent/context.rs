@@ -56,7 +56,7 @@ impl fmt::Display for Context {
 pub fn context(snapshot: &Snapshot<'_>, request: &Request<'_>) -> Result<Context> {
     let whole = request.budget.map_or(Room::chars(HOOK_CHARS), Room::tokens);
     let is_mapped = snapshot.source.listing.get(INDEX_FILE).is_some();
-    let protocol = PROTOCOL.replace('\r', "") + if is_mapped { "" } else { UNMAPPED };
+    let protocol = PROTOCOL.to_owned() + if is_mapped { "" } else { UNMAPPED };
     if whole.fit(&protocol) != protocol {
         let needed = tokens::estimate(&protocol);
         return Err(Error::new("the budget is too small for the protocol")

@@ -15,7 +15,8 @@ use crate::text;
 #[command(after_help = "Examples:
   pimap find retry failed uploads      The five likeliest files, and where to look in each
   pimap find - < report.txt            A whole report; its first line counts most
-  pimap find --rev v1.2 parse_config   Search a commit, with no checkout")]
+  pimap find --rev v1.2 parse_config   Search a commit, with no checkout
+  pimap find -- --force is ignored     Text that starts with a dash goes after `--`")]
 pub struct Args {
     /// The task, or `-` to read it from standard input
     #[arg(required = true)]

@@ -42,7 +42,7 @@ impl Args {
             budget: self.budget.map(NonZeroUsize::get),
             depth: self.depth.map(NonZeroUsize::get),
             recent: self.recent,
-            placeholders: summary::provider_is_set(),
+            awaits_summary: summary::provider_is_set().then_some(summary::is_wanted),
             ..Options::default()
         };
         let snapshot = Snapshot::open(&repo, self.rev.map_or(Basis::WorkTree, Basis::Rev))?;

@@ -110,8 +110,7 @@ fn describe(complaint: &str) -> (String, String) {
         );
     };
     let known: Vec<&str> = quoted.filter(|key| !key.contains(char::is_uppercase)).collect();
-    let likeness = |other: &&str| (strsim::jaro_winkler(&key.to_lowercase(), other) * 100.0) as u8;
-    let help = match known.iter().copied().max_by_key(likeness).filter(|nearest| likeness(nearest) >= 75) {
+    let help = match text::nearest(key, known.iter().copied()) {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => format!(
             "the keys allowed here are {}; top-level keys go above the first [table]",

@@ -145,9 +145,13 @@ fn is_text_document(path: &RepoPath) -> bool {
     if is_any(path.stem(), &["readme"]) {
         return is_txt || path.extension().is_empty();
     }
+    let is_docs = |name: &str| is_any(name, &["doc", "docs", "documentation"]);
+    // Deeper down, these are pages about requirements and not lists for pip.
+    let is_for_pip = || is_any(path.stem(), &["requirements", "constraints"]) && is_docs(path.dir().name());
     is_txt
-        && !is_any(path.stem(), &["requirements", "constraints", "cmakelists", "robots", "license"])
-        && path.components().any(|part| is_any(part, &["doc", "docs", "documentation"]))
+        && path.components().any(is_docs)
+        && !is_for_pip()
+        && !is_any(path.stem(), &["cmakelists", "robots", "license"])
 }
 
 fn may_be_script(name: &str) -> bool {
@@ -191,6 +195,7 @@ mod tests {
             ("docs/ref/signals.txt", Some(Language::Rst)),
             ("README", Some(Language::Rst)),
             ("docs/requirements.txt", None),
+            ("docs/ref/constraints.txt", Some(Language::Rst)),
             ("tests/words.txt", None),
             ("Dockerfile.dev", Some(Language::Dockerfile)),
             ("dockerfile.go", Some(Language::Go)),

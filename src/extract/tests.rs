@@ -34,7 +34,7 @@ fn fixtures(language: Language) -> Vec<Fixture> {
             pending.extend(file.read_dir().unwrap().map(|entry| entry.unwrap().path()));
         } else if !path.starts_with("expected.snap") {
             assert_eq!(Language::of(&RepoPath::new(&path)), Some(language), "{path}");
-            found.push(Fixture { language, path, text: fs::read_to_string(file).unwrap().replace('\r', "") });
+            found.push(Fixture { language, path, text: fs::read_to_string(file).unwrap() });
         }
     }
     found.sort_by(|a, b| a.path.cmp(&b.path));

@@ -4,6 +4,7 @@ use memchr::memmem;
 
 use super::fields::typed_value;
 use super::page::Page;
+use crate::text::Encoding;
 
 impl Page {
     /// The page with a front matter key set to a plain value. A key that is absent stays so.
@@ -31,38 +32,28 @@ impl Page {
 /// A file's lines as they are stored, numbered like those of its decoded text.
 struct Lines {
     lines: Vec<Vec<u8>>,
-    utf16: Option<fn(u16) -> [u8; 2]>,
+    encoding: Encoding,
     newline: &'static str,
 }
 
 impl Lines {
     fn of(bytes: &[u8]) -> Self {
-        let utf16: Option<fn(u16) -> [u8; 2]> = match bytes {
-            [0xFF, 0xFE, ..] | [_, 0, ..] => Some(u16::to_le_bytes),
-            [0xFE, 0xFF, ..] | [0, _, ..] => Some(u16::to_be_bytes),
-            _ => None,
-        };
-        let mut file = Self { lines: Vec::new(), utf16, newline: "\n" };
-        let (cr, lf) = (file.spell("\r"), file.spell("\n"));
-        let (mut line, mut units) = (Vec::new(), bytes.chunks(lf.len()).peekable());
+        let encoding = Encoding::of(bytes);
+        let (cr, lf) = (encoding.spell("\r"), encoding.spell("\n"));
+        let (mut lines, mut line, mut units) = (Vec::new(), Vec::new(), bytes.chunks(lf.len()).peekable());
         while let Some(unit) = units.next() {
             line.extend(unit);
             if unit == lf || unit == cr && units.peek() != Some(&&lf[..]) {
-                file.lines.push(std::mem::take(&mut line));
+                lines.push(std::mem::take(&mut line));
             }
         }
-        file.lines.push(line);
-        let first_ends_with = |end: &&str| file.lines[0].ends_with(&file.spell(end));
-        file.newline = ["\r\n", "\r"].into_iter().find(first_ends_with).unwrap_or("\n");
-        file
-    }
-
-    fn spell(&self, text: &str) -> Vec<u8> {
-        self.utf16.map_or_else(|| text.into(), |unit| text.encode_utf16().flat_map(unit).collect())
+        lines.push(line);
+        let newline = ["\r\n", "\r"].into_iter().find(|end| lines[0].ends_with(&encoding.spell(end)));
+        Self { lines, encoding, newline: newline.unwrap_or("\n") }
     }
 
     fn replace_value(&mut self, at: usize, old: &str, new: &str) {
-        let (colon, old, new) = (self.spell(":"), self.spell(old), self.spell(new));
+        let [colon, old, new] = [":", old, new].map(|text| self.encoding.spell(text));
         let Some(line) = self.lines.get_mut(at) else { return };
         let after_key = memmem::find(line, &colon).unwrap_or_default();
         if let Some(start) = memmem::find(&line[after_key..], &old).map(|start| after_key + start) {
@@ -74,7 +65,7 @@ impl Lines {
     fn insert(&mut self, count: usize, text: &str) {
         // The last line is the one with no line end.
         let opening = if count >= self.lines.len() { "\n" } else { "" };
-        let bytes = self.spell(&format!("{opening}{text}").replace('\n', self.newline));
+        let bytes = self.encoding.spell(&format!("{opening}{text}").replace('\n', self.newline));
         self.lines.insert(count.min(self.lines.len()), bytes);
     }
 

@@ -32,7 +32,7 @@ impl Memory {
         let mut changes = Changes::default();
         let narrative = RepoPath::new(NARRATIVE);
         if !self.store.has(&narrative) {
-            self.store.write(&narrative, NARRATIVE_TEMPLATE.replace('\r', "").as_bytes())?;
+            self.store.write(&narrative, NARRATIVE_TEMPLATE.as_bytes())?;
             changes.created.push(self.store.shown(&narrative));
         }
         for dir in Shelf::ALL.map(Shelf::dir).iter().filter(|dir| !self.store.has(dir)) {
@@ -151,11 +151,9 @@ impl Memory {
                     .with_help(format!("name one by its path, such as {first}")))
             }
             [] => {
-                let likeness = |task: &&Task| (strsim::jaro_winkler(name, &task.slug) * 100.0) as u8;
-                let nearest = self.tasks.iter().max_by_key(likeness).filter(|task| likeness(task) >= 75);
-                let help = nearest.map_or("`pimap mem tasks` lists them".into(), |task| {
-                    format!("did you mean `{}`?", task.slug)
-                });
+                let nearest = text::nearest(name, self.tasks.iter().map(|task| task.slug.as_str()));
+                let help = nearest
+                    .map_or("`pimap mem tasks` lists them".into(), |slug| format!("did you mean `{slug}`?"));
                 Err(Error::new(format!("there is no task `{name_shown}`")).with_help(help))
             }
         }
@@ -206,9 +204,6 @@ pub fn from_template(
     for (name, value) in values.into_iter().chain([("today", today())]) {
         context.insert(name, &value);
     }
-    let text = Tera::one_off(&template.replace('\r', ""), &context, false).map_err(|cause| cause.to_string());
-    text.and_then(|text| Page::new(file, text.into_bytes())).map_err(|cause| {
-        Error::new(format!("a built-in template is broken: {cause}"))
-            .with_help("this is a bug in pimap; please report it")
-    })
+    let text = Tera::one_off(template, &context, false).map_err(Error::broken_template)?;
+    Page::new(file, text.into_bytes()).map_err(Error::broken_template)
 }

@@ -55,7 +55,14 @@ pub fn describe(model: &Model<'_>, dir: &Dir) -> Option<String> {
     }
     let (sources, documents) = (of_class(Class::Source), of_class(Class::Document));
     let below = |class: Class| -> Vec<&Entry> {
-        model.layout.subtree(dir).iter().filter(|entry| entry.class == class && is_content(entry)).collect()
+        model
+            .layout
+            .subtree(dir)
+            .iter()
+            .filter(|entry| {
+                entry.class == class && is_content(entry) && model.layout.is_mapped(entry.path().dir_str())
+            })
+            .collect()
     };
     let (all_sources, all_documents) = (below(Class::Source), below(Class::Document));
     let described = match () {

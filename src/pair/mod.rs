@@ -63,9 +63,8 @@ impl Renderer {
             (MAP_FILE, include_str!("../../templates/map.md.tera")),
         ];
         let mut tera = Tera::new();
-        // A checkout of pimap's own source may have given the templates CRLF.
-        let templates = templates.map(|(name, text)| (name, text.replace('\r', "").trim_end().to_owned()));
-        tera.add_raw_templates(templates).map_err(broken_template)?;
+        let templates = templates.map(|(name, text)| (name, text.trim_end()));
+        tera.add_raw_templates(templates).map_err(Error::broken_template)?;
         Ok(Self(tera))
     }
 
@@ -86,18 +85,13 @@ impl Renderer {
     ) -> Result<String> {
         let mut text = String::new();
         for fit in Fit::ladder(directory, half) {
-            let context =
-                Context::from_serialize(&View::new(directory, half, &fit, dirty)).map_err(broken_template)?;
-            text = self.0.render(half.file_name(), &context).map_err(broken_template)? + "\n";
+            let context = Context::from_serialize(&View::new(directory, half, &fit, dirty))
+                .map_err(Error::broken_template)?;
+            text = self.0.render(half.file_name(), &context).map_err(Error::broken_template)? + "\n";
             if text.len() <= half.budget(&directory.path) {
                 break;
             }
         }
         Ok(text)
     }
-}
-
-fn broken_template(cause: tera::Error) -> Error {
-    Error::new(format!("a built-in template is broken: {cause}"))
-        .with_help("this is a bug in pimap; please report it")
 }

@@ -9,6 +9,7 @@ use super::mentions::{self, Mentions};
 use super::reading::Reading;
 use super::task::{Matches, Task};
 
+use crate::config::summaries;
 use crate::model::{Area, Class, Entry, Layout, Rule};
 
 /// Each list and field is by file, unless it says otherwise.
@@ -124,7 +125,9 @@ impl<'a> Evidence<'a> {
     /// Whether anything ties a file to the task.
     pub fn matches(&self, file: usize) -> bool {
         let fields = [&self.content, &self.about, &self.stems, &self.dirs, &self.messages];
-        fields.iter().any(|field| !field.texts[file].counts.is_empty())
+        // The file of written summaries has every file's words.
+        self.files[file].path().as_str() != summaries::FILE
+            && fields.iter().any(|field| !field.texts[file].counts.is_empty())
     }
 }
 

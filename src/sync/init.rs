@@ -76,7 +76,7 @@ fn settings_to_write(source: &Source<'_>) -> Result<Vec<(RepoPath, Vec<u8>)>> {
     }
     let path = RepoPath::new(".gitattributes");
     let old = source.repo.disk().read(&path)?.unwrap_or_default();
-    let new = ATTRIBUTES_BLOCK.upsert(&path, &old, &ATTRIBUTES.replace('\r', ""))?;
+    let new = ATTRIBUTES_BLOCK.upsert(&path, &old, ATTRIBUTES)?;
     if new != old {
         settings.push((path, new));
     }

@@ -101,7 +101,7 @@ fn need(node: &Node<'_>) -> (bool, Reverse<usize>, bool) {
 fn wait_inside(node: &Node<'_>) -> usize {
     match node.subject {
         Subject::Dir(dir) if !dir.is_mapped() => 3 * LEVEL,
-        // `java/com/example` is one step down, not three.
+        // An only entry is no further step down.
         _ if node.children.len() == 1 => 0,
         Subject::Dir(dir) if dir.area != Area::Source => 2 * LEVEL,
         _ => LEVEL,

@@ -46,7 +46,7 @@ pub fn entries(outline: &Outline<'_>, shown: &Shown<'_>) -> Vec<Line> {
 
 fn label(text: &mut String, outline: &Outline<'_>, shown: &Shown<'_>, at: usize) {
     let node = &outline.nodes[at];
-    text.push_str(&if at == 0 { node.path().to_string().into() } else { quote(node.path().name()) });
+    text.push_str(&if at == 0 { node.path().to_string().into() } else { quote(outline.name(node)) });
     if node.is_dir() {
         let _ = write!(text, "/ ({})", count(node.files, "file"));
     }

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::git::Patterns;
-use crate::model::{Dir, Entry};
+use crate::model::{Dir, Entry, Layout};
 use crate::path::RepoPath;
 use crate::snapshot::Snapshot;
 use crate::tokens;
@@ -38,8 +38,8 @@ pub struct Options {
     pub depth: Option<usize>,
     /// Show only the files that changed within this time, committed or not.
     pub recent: Option<Duration>,
-    /// Whether a text file with no sentence shows `[generating...]`.
-    pub placeholders: bool,
+    /// Picks the text files that show `[generating...]` while they have no sentence.
+    pub awaits_summary: Option<fn(&Layout, &Entry) -> bool>,
 }
 
 #[derive(Debug, Serialize)]

@@ -16,6 +16,7 @@ pub struct Node<'a> {
     pub subject: Subject<'a>,
     /// How many files it stands for.
     pub files: usize,
+    parent: usize,
     /// In alphabetical order. Empty past the depth limit.
     pub children: Vec<usize>,
 }
@@ -40,22 +41,32 @@ impl<'a> Outline<'a> {
                 Subject::Dir(dir) => layout.subtree(dir),
                 Subject::File(entry) => std::slice::from_ref(entry),
             };
-            Node { subject, files: count_among(entries, &visible), children: Vec::new() }
+            Node { subject, files: count_among(entries, &visible), parent: 0, children: Vec::new() }
+        };
+        let inside = |parent: &Node<'a>| match parent.subject {
+            Subject::Dir(dir) if dir.path.depth() - top.path.depth() < depth => {
+                let subjects =
+                    layout.children(dir).map(Subject::Dir).chain(layout.files(dir).map(Subject::File));
+                subjects.map(node).filter(|child| child.files > 0).collect()
+            }
+            _ => Vec::new(),
         };
         let mut nodes = vec![node(Subject::Dir(top))];
         let mut at = 0;
-        while let Some(subject) = nodes.get(at).map(|node| node.subject) {
-            if let Subject::Dir(dir) = subject
-                && dir.path.depth() - top.path.depth() < depth
+        while let Some(parent) = nodes.get(at) {
+            let mut children = inside(parent);
+            // A chain of directories that hold only the next, such as `com/example/shop`, takes one line.
+            while let [only] = &children[..]
+                && let deeper = inside(only)
+                && matches!(&deeper[..], [next] if next.is_dir())
             {
-                let subjects =
-                    layout.children(dir).map(Subject::Dir).chain(layout.files(dir).map(Subject::File));
-                let mut children: Vec<Node<'_>> =
-                    subjects.map(node).filter(|child| child.files > 0).collect();
-                children.sort_by_cached_key(|child| (child.path().name().to_lowercase(), child.path()));
-                nodes[at].children = (nodes.len()..nodes.len() + children.len()).collect();
-                nodes.extend(children);
+                children = deeper;
             }
+            children.sort_by_cached_key(|child| (child.path().name().to_lowercase(), child.path()));
+            let first = nodes.len();
+            children.iter_mut().for_each(|child| child.parent = at);
+            nodes.extend(children);
+            nodes[at].children = (first..nodes.len()).collect();
             at += 1;
         }
         Self { nodes }
@@ -63,6 +74,11 @@ impl<'a> Outline<'a> {
 
     pub fn top(&self) -> &Node<'a> {
         &self.nodes[0]
+    }
+
+    /// The path from the node above it.
+    pub fn name(&self, node: &Node<'a>) -> &'a str {
+        node.path().relative_to(self.nodes[node.parent].path()).unwrap_or_default()
     }
 }
 

@@ -38,8 +38,8 @@ pub fn gather(
     let sentence = |&node: &usize| match outline.nodes[node].subject {
         Subject::File(entry) => {
             let summary = model.summary(entry, &model.facts(entry)).map(|it| text::clip(&it, length));
-            let placeholder =
-                || (options.placeholders && is_text(snapshot, entry)).then(|| PLACEHOLDER.into());
+            let is_awaited = options.awaits_summary.is_some_and(|awaits| awaits(snapshot.layout(), entry));
+            let placeholder = || (is_awaited && is_text(snapshot, entry)).then(|| PLACEHOLDER.into());
             Some(Sentence { text: summary.or_else(placeholder)?, only_lists_entries: false })
         }
         Subject::Dir(dir) => {

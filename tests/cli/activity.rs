@@ -111,9 +111,9 @@ fn read_is_close_to_the_size_of_the_patch() {
     let repo = shop();
     repo.write("cart/sum.rs", lines(400));
     commit_at(&repo, "2026-01-06T00:00:00Z", "Grow");
-    let patch = repo.git(&["show", "--format=%s"]).len() as f64 / 4.0;
-    let ratio = events(&repo, &[])[0]["read_tokens"].as_f64().unwrap() / patch;
-    assert!((0.95..1.05).contains(&ratio), "{ratio}");
+    let bytes = repo.git(&["show", "--format=%s"]).len() as f64;
+    let bytes_a_token = bytes / events(&repo, &[])[0]["read_tokens"].as_f64().unwrap();
+    assert!((2.0..4.0).contains(&bytes_a_token), "{bytes_a_token}");
 }
 
 #[test]

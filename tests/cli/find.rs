@@ -137,7 +137,7 @@ fn the_title_of_a_merged_pull_request_counts_but_branch_names_do_not() {
 fn a_written_summary_is_searched() {
     let repo = project();
     repo.ok(&["summarize", "--set", "shop/cart.py", "Prices the trolley."]);
-    assert_eq!(first(&repo, "trolley"), "shop/cart.py");
+    assert_eq!(found(&repo, &["trolley"]), ["shop/cart.py"]);
 }
 
 #[test]

@@ -87,6 +87,15 @@ fn a_huge_directory_does_not_starve_its_neighbours() {
 }
 
 #[test]
+fn a_chain_of_lone_directories_takes_one_line() {
+    let repo = Repo::with(&[("java/com/example/shop/Cart.java", ""), ("pom.txt", "")]);
+    assert!(repo.ok(&["tree"]).contains("\n│   └── com/example/shop/ (1 file)"));
+    let paths_at = |depth| paths(&repo.json(&["tree", "--depth", depth])).join(" ");
+    assert_eq!(paths_at("3"), ". java java/com/example pom.txt");
+    assert_eq!(paths_at("1"), ". java pom.txt");
+}
+
+#[test]
 fn settings_are_defaults_that_flags_override() {
     let repo = vault();
     repo.write(".pi-map.toml", "[tree]\ndepth = 1\nsummary_length = 0\nhide = \"areas/\"\n");

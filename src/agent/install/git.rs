@@ -73,10 +73,8 @@ impl<'r> Hooks<'r> {
 
     fn plan(&self, name: &'static str, body: &str) -> Result<Option<Step>> {
         let path = self.dir.join(name);
-        // A checkout of pimap's own source may have given the template CRLF.
-        let body = body.replace('\r', "");
         let step = |base: &[u8], keeps_old| {
-            Ok(Step { name, script: BLOCK.upsert_first(self.show(name), base, &body)?, keeps_old })
+            Ok(Step { name, script: BLOCK.upsert_first(self.show(name), base, body)?, keeps_old })
         };
         let Some(old) = self.read(name)? else { return step(SHEBANG.as_bytes(), false).map(Some) };
         let users = BLOCK.remove(self.show(name), &old)?;

@@ -43,8 +43,6 @@ impl Marked {
     }
 
     fn new(path: &str, block: Block, template: &str) -> Self {
-        // A checkout of pimap's own source may have given the template CRLF.
-        let template = template.replace('\r', "");
         // Front matter must be first in its file, so it stays outside the block.
         let (head, body) = template.split_at(template.find("\n---\n").map_or(0, |at| at + "\n---\n".len()));
         // Blank lines inside the markers keep Markdown formatters and linters content.

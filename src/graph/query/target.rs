@@ -75,10 +75,11 @@ impl<'a> Typed<'a> {
     /// The first reading that names anything.
     pub fn find(&self, graph: &Graph) -> Vec<Target> {
         type Reading = fn(&Typed<'_>, &Graph) -> Vec<Target>;
-        let readings: [(&[&str], Reading); 8] = [
+        let readings: [(&[&str], Reading); 9] = [
             (&["file", "dir"], |typed, graph| typed.exact_path(graph).map(Target::At).into_iter().collect()),
             (&["symbol"], |typed, graph| typed.in_file(graph)),
             (&["contract"], |typed, graph| typed.authorities(graph)),
+            (&[], |typed, graph| typed.types(graph)),
             (&["package"], |typed, graph| typed.packages(graph)),
             (&["symbol"], |typed, graph| typed.symbols(graph)),
             (&[], |typed, graph| typed.path_ending(graph).into_iter().map(Target::At).collect()),
@@ -157,6 +158,11 @@ impl<'a> Typed<'a> {
         let files = graph.scanned().filter(|(_, file)| is_module(file)).map(|(id, _)| Endpoint::File(id));
         let dirs = graph.dirs.iter().filter(|dir| !dir.path.is_root() && ends_so(dir.path.as_str()));
         files.chain(dirs.filter_map(|dir| at_path(graph, &dir.path))).map(Target::At).collect()
+    }
+
+    /// A project's main class often has the project's name, and must not be hidden by it.
+    fn types(&self, graph: &Graph) -> Vec<Target> {
+        if self.text.starts_with(char::is_uppercase) { self.symbols(graph) } else { Vec::new() }
     }
 
     fn packages(&self, graph: &Graph) -> Vec<Target> {

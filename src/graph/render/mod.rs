@@ -153,11 +153,6 @@ fn command(selection: &Selection, origin: &Origin, dir: &RepoPath, format: Forma
 
 /// Values go in as they are: each format escapes its own.
 fn fill(template: &str, values: &impl Serialize) -> Result<String> {
-    let broken = |cause: tera::Error| {
-        Error::new(format!("a built-in template is broken: {cause}"))
-            .with_help("this is a bug in pimap; please report it")
-    };
-    let mut tera = Tera::new();
-    tera.add_raw_templates([("view", template.replace('\r', ""))]).map_err(broken)?;
-    tera.render("view", &Context::from_serialize(values).map_err(broken)?).map_err(broken)
+    let context = Context::from_serialize(values).map_err(Error::broken_template)?;
+    Tera::one_off(template, &context, false).map_err(Error::broken_template)
 }

@@ -163,3 +163,14 @@ fn an_empty_repository_has_answers() {
     assert_eq!(query(&repo, &["impact", "x"])["scope"]["request"]["found"], false);
     assert!(repo.ok(&["scan"]).contains("0 of 0 files"));
 }
+
+#[test]
+fn a_package_does_not_hide_a_class_of_its_name() {
+    let repo = Repo::with(&[
+        ("pyproject.toml", "[project]\nname = 'Kettle'\n"),
+        ("kettle.py", "class Kettle: pass\n"),
+        ("tea.py", "from kettle import Kettle\nKettle()\n"),
+    ]);
+    assert!(repo.ok(&["query", "consumers", "Kettle"]).contains("tea.py"));
+    assert!(repo.ok(&["query", "lookup", "package:Kettle"]).contains("package Kettle"));
+}

@@ -199,7 +199,10 @@ fn with_a_provider_the_tree_shows_what_is_awaited_and_a_commit_can_ask_for_it() 
     assert!(!repo.ok(&["tree"]).contains("[generating...]"));
     let settings = format!("[summarize]\nendpoint = {:?}\nmodel = \"m\"\nnew_files = true\n", server.url);
     repo.write(repo.home.join(".config/pimap/config.toml"), settings);
-    assert!(repo.ok(&["tree"]).contains("total.rs - [generating...]"));
+    repo.write("Cargo.lock", "version = 4\n");
+    let tree = repo.ok(&["tree"]);
+    assert!(tree.contains("total.rs - [generating...]") && !tree.contains("lock - [generating"), "{tree}");
+    repo.remove("Cargo.lock");
 
     repo.ok(&["install", "git"]);
     repo.write("pay/cash.rs", "pub fn count() {}\n");
