@@ -9,7 +9,7 @@ use regex::Regex;
 
 /// A character that the markup needs, the markup, and what replaces it.
 const RULES: &[(char, &str, &str)] = &[
-    ('{', r"\{@(?:link|linkplain|linkcode) +[^ }]+ +([^}]+)\}", "$1"),
+    ('{', r"\{@(?:link|linkplain|linkcode) +[^ }(]+(?:\([^)}]*\))? +([^}]+)\}", "$1"),
     ('{', r"\{@(?:code|link|linkplain|linkcode|literal|value) +#?([^}]*)\}", "`$1`"),
     ('{', r"\{@inheritDoc\}", ""),
     ('<', r#"<(?:see|paramref|typeparamref) +[a-z]+="(?:[A-Z]:)?([^"]*)" */>"#, "`$1`"),
@@ -69,6 +69,7 @@ mod tests {
         assert!(RULES.iter().all(|(_, pattern, _)| Regex::new(pattern).is_ok()));
         let cases = [
             ("A {@link Gson} for {@link Map maps}, <b>fast</b>.", "A `Gson` for maps, fast."),
+            ("Calls {@link #put(K, V)} or {@link Map#get(K, V) get}.", "Calls `put(K, V)` or get."),
             ("Wraps <see cref=\"T:Pool\"/>.", "Wraps `Pool`."),
             ("A :class:`~a.B`, ``c`` and :doc:`the guide </x>`.", "A `a.B`, `c` and the guide."),
             ("Reads an [[InputStream]] with [Source.select].", "Reads an InputStream with Source.select."),

@@ -88,14 +88,18 @@ fn main_symbol_doc(entry: &Entry, facts: &Facts, name: &str) -> Option<String> {
     let stem = name.split('.').next().unwrap_or_default();
     let topic = words(stem).concat();
     let candidates = || facts.symbols.iter().filter(|symbol| symbol.kind <= SymbolKind::Type);
-    let namesake = candidates().find(|symbol| symbol.doc.is_some() && same_name(&symbol.name, stem));
+    // `plugins/css.ts` is the home of `cssPlugin`, however much else it exports.
+    let family = entry.path().components().rev().nth(1).unwrap_or_default().trim_end_matches('s');
+    let namesake = [stem.to_owned(), format!("{stem}{family}")]
+        .iter()
+        .find_map(|name| candidates().find(|symbol| symbol.doc.is_some() && same_name(&symbol.name, name)));
     // Interfaces and aliases beside a class or a function are usually its options.
     let actors = || {
         candidates().filter(|symbol| {
             !matches!(symbol.kind, SymbolKind::Interface | SymbolKind::Type | SymbolKind::Module)
         })
     };
-    // `cssPlugin` in `css.ts`, or `Paginator` in `paginators.py`.
+    // `LruCache` in `cache.ts`, or `Paginator` in `paginators.py`.
     let is_on_topic = |symbol: &&Symbol| {
         let parts = words(&symbol.name);
         let is_topic = |parts: &[String]| {

@@ -65,6 +65,11 @@ fn a_summary_is_silent_rather_than_wrong() {
                 "Crash.java",
                 "package a;\n/** Shows what an error looks like. */\n@Controller\nclass Crash {}\n"
             ),
+            (
+                "plugins/css.js",
+                "export function a() {}\nexport function b() {}\nexport function c() {}\n\
+                 /** Inlines small sheets. */\nexport function cssPlugin() {}\n"
+            ),
             ("api_pb2.py", "class Request: pass\n"),
             ("CHANGELOG.md", "## Unreleased\n\nFixed a crash when saving.\n"),
         ],
