@@ -24,9 +24,9 @@ ISSUE_WORTH = 3
 """Whole reports are what `find` is for, so each counts as this many other cases."""
 HOPELESS = 0.01
 """An answer less likely than this pulls less on the weights: no word of its task may lead to it."""
-FLOORS = {"defines": 1.0, "config_wanted": 1.0, "is_data": 1.0, "is_generated": 1.5}
+FLOORS = {"spelled_out": 6.0, "defines": 1.0, "config_wanted": 1.0, "is_data": 1.0, "is_generated": 1.5}
 DEFAULT_FLOOR = 0.3
-"""The least size of each weight. Few cases look up one name, or lack history, as users will."""
+"""The least size of each weight. Few cases look up one name or path, or lack history, as users will."""
 
 Array = Any
 

@@ -13,5 +13,5 @@ export ASSET_MAP_SCHEMA=${ASSET_MAP_SCHEMA:-$ROOT/../shared/data/asset-map-resul
 eslint --config tests/external/graph/eslint.config.cjs --max-warnings 0 templates/graph tests/external/graph
 tsc --allowJs --checkJs --strict --noEmit --target es2022 --module es2022 --moduleResolution bundler \
     templates/graph/*.js
-pytest -q -p no:cacheprovider tests/external/graph
+pytest -q -rs -p no:cacheprovider tests/external/graph
 node --test tests/external/graph/page.test.cjs

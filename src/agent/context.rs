@@ -66,20 +66,24 @@ pub fn context(snapshot: &Snapshot<'_>, request: &Request<'_>) -> Result<Context
     // The parts that belong to this task take their share first, and the map has the rest.
     let mut notes = Vec::new();
     let mut room = whole.after(&protocol);
-    let mut take = |text: Option<String>, parts: usize| {
-        let fitted = text.map(|text| room.share(parts).fit(&text)).unwrap_or_default();
-        room = room.after(&fitted);
+    let hits = request.task.map(|task| hits(snapshot, task)).transpose()?;
+    let tasks = open_tasks(snapshot, &mut notes);
+    let agents = request.with_agents_md.then(|| agents_md(snapshot, &mut notes)).flatten();
+    let mut take = |room: &mut Room, name: &str, text: Option<String>, parts: usize| {
+        let Some(fitted) = text.map(|text| room.share(parts).fit(&text)) else { return String::new() };
+        notes.extend(fitted.is_empty().then(|| format!("the budget leaves no room for {name}")));
+        *room = room.after(&fitted);
         fitted
     };
-    let hits = take(request.task.map(|task| hits(snapshot, task)).transpose()?, 2);
-    let tasks = take(open_tasks(snapshot, &mut notes), 4);
-    let agents = take(request.with_agents_md.then(|| agents_md(snapshot, &mut notes)).flatten(), 2);
+    let hits = take(&mut room, "the task's files", hits, 2);
+    let tasks = take(&mut room, "the open tasks", tasks, 4);
+    let agents = take(&mut room, "AGENTS.md", agents, 2);
     let map = match request.view {
         View::Index => root_index(snapshot)?,
         View::Tree => brain_map(snapshot, room)?,
     };
 
-    let parts = [protocol, agents, room.fit(&map), tasks, hits];
+    let parts = [protocol, agents, take(&mut room, "the map", Some(map), 1), tasks, hits];
     let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
     Ok(Context { tokens: tokens::estimate(&text), text, notes })
 }

@@ -1,6 +1,6 @@
 //! `[[authorities]]`: which file or directory has the last word on a subject.
 
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 
 use super::values;
 use crate::path::RepoPath;
@@ -10,7 +10,7 @@ use crate::path::RepoPath;
 #[serde(deny_unknown_fields)]
 pub struct Authority {
     /// The subject, such as "payments API". Two paths may not claim the same one.
-    #[serde(deserialize_with = "subject")]
+    #[serde(deserialize_with = "values::words")]
     pub name: String,
     #[serde(deserialize_with = "values::path")]
     pub path: RepoPath,
@@ -24,9 +24,4 @@ pub struct Authority {
     pub service: Option<String>,
     /// The name that a gateway or a registry knows that service by.
     pub alias: Option<String>,
-}
-
-fn subject<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    let name = String::deserialize(deserializer)?;
-    if name.trim().is_empty() { Err(de::Error::custom("an authority needs a name")) } else { Ok(name) }
 }

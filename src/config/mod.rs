@@ -69,6 +69,7 @@ impl Default for Config {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Workflow {
+    #[serde(deserialize_with = "values::words")]
     pub task: String,
     /// The directory whose pair shows the hint.
     #[serde(default, deserialize_with = "values::path")]

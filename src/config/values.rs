@@ -32,6 +32,12 @@ pub fn paths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<RepoPath>
         .collect())
 }
 
+/// Text that must not be blank.
+pub fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    if text.trim().is_empty() { Err(de::Error::custom("this cannot be empty")) } else { Ok(text) }
+}
+
 pub fn lines<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     deserializer.deserialize_any(OneOrMany(PhantomData))
 }

@@ -52,6 +52,8 @@ pub struct Detail {
     pub definitions: Vec<Definition>,
     /// Every import, those inside functions too, and a document's links.
     pub imports: Vec<ImportSite>,
+    /// Each name that is exported in place of another, such as `default`, and that other.
+    pub aliases: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

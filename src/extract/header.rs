@@ -80,6 +80,7 @@ fn reads_as_description(line: &str) -> bool {
     const ASIDES: &[&str] = &[
         "adapted from",
         "based on",
+        "be sure ",
         "borrowed from",
         "copied from",
         "derived from",

@@ -70,12 +70,20 @@ pub struct Outline<'a> {
     pub facts: Facts,
     pub items: Vec<Item>,
     sites: Vec<ImportSite>,
+    aliases: Vec<(String, String)>,
     style: &'a Style,
 }
 
 impl<'a> Outline<'a> {
     pub fn new(text: &'a str, style: &'a Style) -> Self {
-        Self { text, facts: Facts::default(), items: Vec::new(), sites: Vec::new(), style }
+        Self {
+            text,
+            facts: Facts::default(),
+            items: Vec::new(),
+            sites: Vec::new(),
+            aliases: Vec::new(),
+            style,
+        }
     }
 
     pub fn define(&mut self, item: Item) {
@@ -98,6 +106,13 @@ impl<'a> Outline<'a> {
             defined.insert(item.name.clone());
         }
         exports.into_iter().filter(|item| !defined.contains(&item.name)).for_each(|item| self.define(item));
+    }
+
+    /// Records that other files know `local` as `exported`.
+    pub fn alias(&mut self, exported: &str, local: &str) {
+        if exported != local {
+            self.aliases.push((clean_name(exported), clean_name(local)));
+        }
     }
 
     /// Records a top-level import, as a fact and as a site.
@@ -134,7 +149,7 @@ impl<'a> Outline<'a> {
         definitions.dedup_by(|a, b| (&a.name, a.end_line) == (&b.name, b.end_line) && a.parent == b.parent);
         Analysis {
             facts: Facts { doc, symbols, package, generated, is_entry, ..self.facts },
-            detail: Detail { definitions, imports: self.sites },
+            detail: Detail { definitions, imports: self.sites, aliases: self.aliases },
         }
     }
 

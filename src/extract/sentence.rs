@@ -93,7 +93,16 @@ fn ends_prose(line: &str) -> bool {
 }
 
 fn is_gap(line: &str) -> bool {
-    !line.contains(char::is_alphanumeric) || matches!(line, "<p>" | "</summary>") || is_pragma(line)
+    !line.contains(char::is_alphanumeric)
+        || matches!(line, "<p>" | "</summary>")
+        || is_pragma(line)
+        || is_caption(line)
+}
+
+/// `Class Cart`, which editors put at the top of a new comment.
+fn is_caption(line: &str) -> bool {
+    let name = ["Class ", "Interface ", "Trait "].iter().find_map(|kind| line.strip_prefix(kind));
+    name.is_some_and(|name| name.starts_with(char::is_uppercase) && !name.contains(' '))
 }
 
 /// Whether `line` begins something new although no blank line comes before it.

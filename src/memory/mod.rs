@@ -115,7 +115,9 @@ impl Memory {
     }
 
     fn absence(&self) -> String {
-        format!("there is no {}/ here; `pimap mem init` creates it", self.store.shown(&RepoPath::root()))
+        let base = self.store.shown(&RepoPath::root());
+        let option = if base == DIRECTORY { "" } else { " with the same `--base`" };
+        format!("there is no {base}/ here; `pimap mem init`{option} creates it")
     }
 
     fn page(&self, file: &RepoPath) -> Option<&Page> {

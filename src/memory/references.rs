@@ -1,5 +1,6 @@
 //! The paths that a page names. What might be something else is left out. Pure.
 
+use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Tag, TagEnd, TextMergeWithOffset};
 
 use super::page::Page;
@@ -30,7 +31,7 @@ impl Page {
             let mut take = |text: &str, form| found.extend(Reference::of(text, span.start, form));
             match event {
                 Event::Start(Tag::Link { dest_url, .. }) => {
-                    take(&percent_decoded(&dest_url), Form::Link);
+                    take(&percent_decode_str(&dest_url).decode_utf8_lossy(), Form::Link);
                     is_muted = true;
                 }
                 Event::Start(Tag::CodeBlock(_)) => is_muted = true,
@@ -91,19 +92,6 @@ impl Reference {
             Some(_) => is_file && self.line.is_some(),
         }
     }
-}
-
-fn percent_decoded(url: &str) -> String {
-    let mut parts = url.split('%');
-    let mut bytes = Vec::from(parts.next().unwrap_or_default());
-    for part in parts {
-        match part.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)))
-        {
-            Some((byte, rest)) => bytes.extend([byte].iter().chain(rest.as_bytes())),
-            None => bytes.extend(b"%".iter().chain(part.as_bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 #[cfg(test)]

@@ -57,6 +57,7 @@ pub fn of(layout: &Layout, dir: &Dir, inherited: Area) -> Area {
         Some(Area::Tests) | None => inherited,
         // `app.db.tools` or `com.example` is source, whatever it is called.
         Some(_) if inherited != Area::Source || is_inside_package(layout, dir) => inherited,
+        Some(Area::Tooling) if dir.path.components().any(|name| matches!(name, "app" | "src")) => inherited,
         Some(area) => area,
     }
 }

@@ -18,10 +18,10 @@ pub enum Class {
 
 /// Programming languages that are listed by name only.
 const OTHER_CODE: &[&str] = &[
-    "asm", "astro", "bat", "bats", "clj", "cljs", "coffee", "cr", "cu", "dart", "el", "elm", "erl", "f90",
-    "feature", "fish", "fs", "gleam", "groovy", "hs", "jl", "lisp", "m", "ml", "mli", "mm", "nim", "nix",
-    "pl", "pm", "proto", "ps1", "pxd", "pyx", "r", "rkt", "robot", "s", "scm", "sol", "sv", "t", "tcl", "tf",
-    "vb", "vhd", "vim", "zig",
+    "asm", "astro", "bat", "bats", "clj", "cljs", "coffee", "cr", "cshtml", "cu", "dart", "el", "elm", "erl",
+    "f90", "feature", "fish", "fs", "gleam", "groovy", "hs", "jl", "lisp", "m", "ml", "mli", "mm", "nim",
+    "nix", "pl", "pm", "proto", "ps1", "pxd", "pyx", "r", "razor", "rkt", "robot", "s", "scm", "sol", "sv",
+    "t", "tcl", "tf", "vb", "vhd", "vim", "zig",
 ];
 
 impl Class {

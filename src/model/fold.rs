@@ -123,7 +123,7 @@ impl Folding {
             (Rule::Vendored, &|| vendored(layout, dir, attributes)),
             (Rule::Hidden, &|| hidden(layout, dir)),
             (Rule::Scanned, &|| self.scanned(layout, dir)),
-            (Rule::Locales, &|| locale(dir)),
+            (Rule::Locales, &|| locale(layout, dir)),
             (Rule::Shipped, &|| shipped(layout, dir)),
             (Rule::Fixtures, &|| {
                 fixtures::reason(layout, dir, self.suites.get_or_init(|| NamedSuites::new(layout)))
@@ -221,7 +221,7 @@ fn vendored(layout: &Layout, dir: &Dir, attributes: &Attributes) -> Reason {
     }
 }
 
-fn locale(dir: &Dir) -> Reason {
+fn locale(layout: &Layout, dir: &Dir) -> Reason {
     const NOT_LANGUAGES: &[&str] = &[
         "api", "app", "bin", "cli", "cmd", "css", "db", "doc", "gen", "js", "lib", "pkg", "src", "ts", "ui",
         "web",
@@ -231,9 +231,12 @@ fn locale(dir: &Dir) -> Reason {
     let is_code = (2..=3).contains(&language.len())
         && language.bytes().all(|byte| byte.is_ascii_lowercase())
         && !NOT_LANGUAGES.contains(&language);
-    (is_code
-        && is_among(parent_name(dir), &["locale", "locales", "_locales", "i18n", "l10n", "translations"]))
-    .then_some("it holds one language's translations")
+    let is_catalogue = match parent_name(dir) {
+        // These may as well hold programming languages.
+        "lang" | "langs" | "languages" => layout.dir(dir.path.dir().join("en").as_str()).is_some(),
+        parent => is_among(parent, &["locale", "locales", "_locales", "i18n", "l10n", "translations"]),
+    };
+    (is_code && is_catalogue).then_some("it holds one language's translations")
 }
 
 fn shipped(layout: &Layout, dir: &Dir) -> Reason {
@@ -241,7 +244,7 @@ fn shipped(layout: &Layout, dir: &Dir) -> Reason {
     let beside = |file: &str| layout.parent(dir).is_some_and(|parent| layout.file(parent, file).is_some());
     let in_source_set = dir.path.components().rev().nth(2) == Some("src");
     let reason = match name {
-        "public" | "static" => "builds copy everything in it",
+        "public" | "static" | "wwwroot" => "builds copy everything in it",
         "res" | "assets" if beside("AndroidManifest.xml") => "Android packages everything in it",
         "resources" | "res" if in_source_set => "JVM builds package everything in it",
         _ if name.starts_with("template-") || name.ends_with("_template") => {

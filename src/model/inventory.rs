@@ -7,7 +7,7 @@ use super::class::{is_among, is_named_as_test};
 use super::layout::{Dir, Entry};
 use super::summary::is_package_file;
 use super::{Area, Class, Model, Rule, wording};
-use crate::extract::Symbol;
+use crate::extract::{Language, Symbol};
 
 /// Names that could stand in any directory, and so are the first to go from a long list.
 const GENERIC: &[&str] = &[
@@ -72,6 +72,7 @@ pub fn describe(model: &Model<'_>, dir: &Dir) -> Option<String> {
         () if all_sources.is_empty() => None,
         () => inventory
             .definitions(&sources)
+            .filter(|_| files.iter().all(|entry| entry.language != Some(Language::Script)))
             .or_else(|| inventory.list(&kind_of_code(dir, &all_sources), &sources, Some(Class::Source))),
     };
     described
@@ -169,7 +170,7 @@ fn kind_of_code(dir: &Dir, files: &[&Entry]) -> String {
         Area::Tooling => "scripts",
         _ => "code",
     };
-    let language = match commonest(files.iter().filter_map(|entry| Some(entry.language?.tag()))) {
+    let language = match main_language(files) {
         None => return wording::capitalised(noun),
         Some("javascript") => "JavaScript".into(),
         Some("typescript") => "TypeScript".into(),
@@ -201,10 +202,11 @@ fn kind_of_files(files: &[&Entry]) -> String {
     }
 }
 
-fn commonest<'a>(items: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+/// The language of at least two files in three.
+fn main_language(files: &[&Entry]) -> Option<&'static str> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for item in items {
-        *counts.entry(item).or_default() += 1;
+    for language in files.iter().filter_map(|entry| entry.language) {
+        *counts.entry(language.tag()).or_default() += 1;
     }
-    counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(item, _)| item)
+    counts.into_iter().find(|(_, count)| count * 3 >= files.len() * 2).map(|(tag, _)| tag)
 }

@@ -49,6 +49,21 @@ pub fn rare_name(e: &Evidence<'_>) -> Column {
     e.stems.texts.iter().map(value).collect()
 }
 
+/// Whether a file's path is just what a short task says, as `models/user.rb` is for "user model".
+pub fn spelled_out(e: &Evidence<'_>) -> Column {
+    let is_known = |slot: usize| e.content.holders[slot] + e.stems.holders[slot] + e.dirs.holders[slot] > 0.0;
+    let mut weights = e.task.words.title_weights();
+    weights.iter_mut().enumerate().filter(|(slot, _)| !is_known(*slot)).for_each(|(_, weight)| *weight = 0.0);
+    let total = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+    let value = |(name, dirs): (&Matches, &Matches)| {
+        let in_title = name.counts.iter().filter(|&&(slot, _)| weights[slot] > 0.0).count() as f32;
+        let path = Matches::new(0.0, [&name.counts[..], &dirs.counts].concat());
+        let said = path.counts.iter().map(|&(slot, _)| weights[slot]).sum::<f32>() / total;
+        in_title / name.length.max(1.0) * said * said
+    };
+    e.stems.texts.iter().zip(&e.dirs.texts).map(value).collect()
+}
+
 pub fn directory(e: &Evidence<'_>) -> Column {
     for_task(e, &e.dirs)
 }

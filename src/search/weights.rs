@@ -27,6 +27,7 @@ table! {
     module_named        0.30  "named as a module";
     defines             1.00  "defines a name";
     quotes              1.75  "same wording";
+    spelled_out         6.00  "file name";
     file_name           0.30  "file name";
     rare_name           0.40  "";
     symbols             0.39  "symbols";

@@ -29,6 +29,9 @@ const PATTERNS: &[&str] = &[
         [A-Za-z0-9_.-]* ["'`\]*]* [\ \t]*
         (?: [:=]+>? \s* (?:[|>(][+-]?\s*)? | > | ["']\s*,\s* | ["']\ +value= | \ (?:is|was)\ + | \ ["'] )
         (?<hide> \S .* )"#,
+    // A list of settings, each with its name and its value under keys of their own.
+    r#"(?i)(?:name|key)["']?\s*[:=].*(?:pass|secret|token|key|credential).*?\s*["']?value["']?\s*[:=]\s*(?:[|>][+-]?\s*)?(?<hide>\S.*)"#,
+    r"(?-u:\b)(?:mysql\w*|mariadb\S*|sshpass|docker login) (?:.* )?-p ?(?<hide>\S+)",
     r"(?i)(?:--(?:password|token|secret|api-key)|(?-u:\b)(?:curl .*-u|login \S+ password)) +(?<hide>\S+)",
     r"(?m)^ *(?:ENV|ARG|setenv|set) +[A-Z0-9_]*(?:PASS|SECRET|TOKEN|KEY)[A-Z0-9_]* +(?<hide>.+)",
 ];
@@ -103,6 +106,9 @@ mod tests {
             "postgres://me:hunter2@db/app",
             "curl -u me:hunter2 example.com",
             "mysql --password hunter2",
+            "mysql -u root -phunter2",
+            "- name: DB_PASSWORD\n  value: hunter2",
+            "{\"name\": \"API_KEY\",\n \"value\": \"hunter2\"}",
             "Bearer hunter2hunter2",
             "x(\"ghp_hunter2aaaaaaaaaaaaaaaaaaaa\")",
             "-----BEGIN RSA PRIVATE KEY-----\nhunter2",

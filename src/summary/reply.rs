@@ -23,7 +23,13 @@ pub fn sentence(reply: &str) -> Option<String> {
     let plain = plain(reply);
     let mut lines = plain.lines().map(without_label).filter(|line| !line.is_empty() && !line.ends_with(':'));
     let line = lines.find(|line| line.contains(char::is_alphabetic) && split_hint(line).is_none())?;
-    extract::first_sentence(unquoted(line))
+    extract::first_sentence(unquoted(line)).filter(|sentence| !is_refusal(sentence))
+}
+
+/// A summary speaks of the file. A model that speaks of itself is declining.
+fn is_refusal(sentence: &str) -> bool {
+    let openings = ["I ", "I'm ", "I’m ", "Sorry", "Unfortunately", "As an AI", "Please provide"];
+    openings.iter().any(|opening| sentence.starts_with(opening))
 }
 
 /// Lines of the form `task -> file, file`. One path that does not exist drops its whole hint.
@@ -142,7 +148,7 @@ mod tests {
         }
         let names = "Maps `a` -> b in __init__.py to a Vec<u8> of bytes.";
         assert_eq!(sentence(names).as_deref(), Some(names));
-        for reply in ["", "<think>Never ends.", "Summary:", "..."] {
+        for reply in ["", "<think>Never ends.", "Summary:", "...", "I'm sorry, but I can't help."] {
             assert_eq!(sentence(without_thoughts(reply)), None, "{reply}");
         }
     }

@@ -26,7 +26,9 @@ function pick(item) {
   const isInView = !item.parent || item.lineage().includes(directory);
   const zoom = !item.file ? item : isInView ? directory : item.parent;
   search.value = "";
-  location.hash = new URLSearchParams({ in: zoom?.path ?? "", at: item.path }).toString();
+  const hash = `#${new URLSearchParams({ in: zoom?.path ?? "", at: item.path })}`;
+  // Setting `location.hash` would draw again a moment later, under the next click.
+  if (hash !== location.hash) history.pushState(null, "", hash);
   draw();
 }
 

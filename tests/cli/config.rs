@@ -23,6 +23,7 @@ fn every_fault_in_the_settings_is_located() {
         ("tag_cap = \"many\"", "expected usize"),
         ("tag_cap = -1", "invalid value"),
         ("fold = [", "unclosed array"),
+        ("[[workflows]]\ntask = \" \"", "cannot be empty"),
         ("[[workflows]]\ntask = \"a\"\nreed = []", "did you mean `read`?"),
         ("[[workflows]]\ntask = \"a\"\nread = [\"../x\"]", "leaves the repository"),
     ] {

@@ -56,3 +56,15 @@ fn it_fits_its_budget_and_keeps_every_part() {
     let run = repo.pimap(&["context", "--budget", "20"]);
     assert!(run.code == 2 && run.stderr.contains("give at least"), "{run}");
 }
+
+#[test]
+fn a_part_with_no_room_at_all_is_named() {
+    let repo = Repo::fixture("shop").mapped();
+    let refusal = repo.pimap(&["context", "--budget", "1"]).stderr;
+    let least = refusal.split(' ').rfind(|word| word.parse::<usize>().is_ok()).unwrap();
+    let notes = repo.pimap(&["context", "--budget", least, "vat"]).stderr;
+    assert!(
+        notes.contains("no room for the map") && notes.contains("no room for the task's files"),
+        "{notes}"
+    );
+}

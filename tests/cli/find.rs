@@ -266,3 +266,10 @@ fn the_answer_does_not_depend_on_the_cache_the_threads_or_the_limit() {
         serde_json::from_str::<Value>(&cold).unwrap()["hits"][0]
     );
 }
+
+#[test]
+fn a_path_that_spells_out_the_task_comes_first() {
+    let busy = "class Activity:\n    \"\"\"What a user did to a model.\"\"\"\n";
+    let repo = Repo::with(&[("models/user.py", "class User: pass\n"), ("models/activity.py", busy)]);
+    assert_eq!(repo.json(&["find", "user", "model"])["hits"][0]["path"], "models/user.py");
+}

@@ -33,6 +33,14 @@ fn each_fallback_gives_a_role() {
             ("project/src/tea_pot/__init__.py", ""),
             ("titled/README.md", "# Pet clinic sample\n\nReady to start?\n"),
             ("titled/gradlew", "#!/bin/sh\ndie() { :; }\n"),
+            ("small/README.md", "### Shop\n\nShop sells books online.\n"),
+            (
+                "menu/README.md",
+                "# ![Logo](a.png)\n\n### [Demo](/d) [Docs](/e)\n\nIt shows off a whole stack.\n"
+            ),
+            ("app/Tools/Slug.php", ""),
+            ("mixed/view.php", ""),
+            ("mixed/page.js", ""),
             ("names/utils.py", ""),
             ("names/invoice.py", ""),
             ("names/refund.py", ""),
@@ -69,6 +77,11 @@ fn a_summary_is_silent_rather_than_wrong() {
                 "plugins/css.js",
                 "export function a() {}\nexport function b() {}\nexport function c() {}\n\
                  /** Inlines small sheets. */\nexport function cssPlugin() {}\n"
+            ),
+            ("cors.rb", "# Be sure to restart your server when you modify this file.\n\nx = 1\n"),
+            (
+                "Ldap.php",
+                "<?php\n/**\n * Class Ldap\n * Wraps the directory functions.\n */\nclass Ldap {}\n"
             ),
             ("api_pb2.py", "class Request: pass\n"),
             ("CHANGELOG.md", "## Unreleased\n\nFixed a crash when saving.\n"),
@@ -114,6 +127,27 @@ fn test_commands_for_python_node_and_go() {
             ("svc/go.mod", "module x.io/svc\n"),
             ("svc/db/a_test.go", "package db\n"),
             ("svc/db/sql/a_test.go", "package sql\n"),
+        ],
+        "workflows"
+    ));
+}
+
+#[test]
+fn test_commands_for_php_ruby_and_elixir() {
+    assert_snapshot!(sections(
+        &[
+            ("php/composer.json", r#"{"scripts": {"lint": ["phpcs"]}}"#),
+            ("php/package.json", r#"{"scripts": {"test": "jest", "build": "vite"}}"#),
+            ("php/phpunit.xml", ""),
+            ("php/app/Api/Token.php", ""),
+            ("php/tests/Api/TokenTest.php", ""),
+            ("rb/Gemfile", ""),
+            ("rb/Makefile", "all: lint\nlint:\n"),
+            ("rb/.rspec", ""),
+            ("rb/app/models/user.rb", ""),
+            ("rb/spec/models/user_spec.rb", ""),
+            ("ex/mix.exs", ""),
+            ("ex/test/test_helper.exs", ""),
         ],
         "workflows"
     ));

@@ -1,6 +1,7 @@
 //! Markdown: title, first real sentence, tags, headings and links.
 
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+use percent_encoding::percent_decode_str;
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use serde_yaml::{Mapping, Value};
 
 use super::prose::{self, Prose};
@@ -33,7 +34,7 @@ pub fn read(text: &str) -> Analysis {
         ..Facts::default()
     };
     let definitions = reader.prose.definitions(lines.at(text.trim_end().len()));
-    Analysis { facts, detail: Detail { definitions, imports: reader.links } }
+    Analysis { facts, detail: Detail { definitions, imports: reader.links, ..Detail::default() } }
 }
 
 fn parser(text: &str) -> Parser<'_> {
@@ -60,6 +61,7 @@ struct Inline {
     text: String,
     /// Whether any word stands outside a link. A row of badges or of navigation has none.
     has_own_words: bool,
+    links: usize,
     open_links: usize,
     open_images: usize,
 }
@@ -69,7 +71,9 @@ impl Inline {
         match event {
             Event::Start(Tag::Image { .. }) => self.open_images += 1,
             Event::End(TagEnd::Image) => self.open_images = self.open_images.saturating_sub(1),
-            Event::Start(Tag::Link { .. }) => self.open_links += 1,
+            Event::Start(Tag::Link { .. }) => {
+                (self.links, self.open_links) = (self.links + 1, self.open_links + 1)
+            }
             Event::End(TagEnd::Link) => self.open_links = self.open_links.saturating_sub(1),
             _ if self.open_images > 0 => {}
             Event::Text(text) => {
@@ -113,7 +117,9 @@ impl Reader {
                 self.current = Some((Inline::default(), line));
             }
             Event::End(TagEnd::Heading(level)) => {
-                if let Some((inline, line)) = self.current.take() {
+                let is_menu =
+                    |inline: &Inline| level != HeadingLevel::H1 && !inline.has_own_words && inline.links > 1;
+                if let Some((inline, line)) = self.current.take().filter(|(inline, _)| !is_menu(inline)) {
                     self.prose.heading(&inline.text, level as usize, line);
                 }
             }
@@ -137,20 +143,7 @@ fn link(link_type: LinkType, target: &str) -> Option<Import> {
     let path = target.split(['#', '?']).next()?;
     let has_scheme = path.split('/').next()?.contains(':') || path.starts_with("//");
     let is_local = !path.is_empty() && !has_scheme && link_type != LinkType::Email;
-    is_local.then(|| Import::new(ImportKind::Link, &percent_decode(path)))
-}
-
-fn percent_decode(path: &str) -> String {
-    let mut parts = path.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        let escape =
-            part.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)));
-        let (byte, rest) = escape.unwrap_or((b'%', part));
-        bytes.push(byte);
-        bytes.extend(rest.as_bytes());
-    }
-    String::from_utf8(bytes).unwrap_or_else(|_| path.to_owned())
+    is_local.then(|| Import::new(ImportKind::Link, &percent_decode_str(path).decode_utf8_lossy()))
 }
 
 fn without_toml_matter(body: &str) -> &str {

@@ -28,7 +28,7 @@ impl Prose {
             &["overview", "introduction", "about", "summary", "description", "abstract", "name", "purpose"];
         let Some(text) = title(text) else { return };
         let lower = text.to_lowercase();
-        let is_title = self.headings.is_empty() && (level == 1 || self.candidates.is_empty() && level == 2);
+        let is_title = self.headings.is_empty() && (level == 1 || self.candidates.is_empty() && level <= 3);
         if is_title {
             // What stands above a title is a banner or a notice.
             self.candidates.clear();

@@ -34,7 +34,7 @@ pub fn read(text: &str) -> Analysis {
         ..Facts::default()
     };
     let definitions = prose.definitions(line_number(lines.len().saturating_sub(1)));
-    Analysis { facts, detail: Detail { definitions, imports: included_files(&lines) } }
+    Analysis { facts, detail: Detail { definitions, imports: included_files(&lines), ..Detail::default() } }
 }
 
 /// A rule's character, and whether it stands above the title too.

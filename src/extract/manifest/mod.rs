@@ -84,7 +84,7 @@ impl Format {
             Self::GoMod => Ok(other::go_mod(text)),
             Self::Maven => other::maven(text),
             Self::DotNet => other::dotnet(text),
-            Self::Composer => Ok(Manifest::described_by(&json(text)?)),
+            Self::Composer => Ok(other::composer(&json(text)?)),
             Self::Helm => {
                 Ok(Manifest::described_by(&serde_yaml::from_str(text).map_err(|cause| cause.to_string())?))
             }

@@ -1,8 +1,9 @@
-//! The manifests of Go, the JVM and .NET, and those that are programs.
+//! The manifests of Go, PHP, the JVM and .NET, and those that are programs.
 
 use roxmltree::{Document, Node};
+use serde_json::Value;
 
-use super::Manifest;
+use super::{Manifest, entries, strings};
 
 pub fn go_mod(text: &str) -> Manifest {
     let mut manifest = Manifest::default();
@@ -19,6 +20,11 @@ pub fn go_mod(text: &str) -> Manifest {
         }
     }
     manifest
+}
+
+pub fn composer(root: &Value) -> Manifest {
+    let tasks = entries(&root["scripts"]).map(|(name, steps)| (name.clone(), strings(steps).join(" && ")));
+    Manifest { tasks: tasks.collect(), ..Manifest::described_by(root) }
 }
 
 pub fn maven(text: &str) -> Result<Manifest, String> {

@@ -3,7 +3,12 @@
 use super::Manifest;
 
 pub fn make(text: &str) -> Manifest {
-    from_names(rule_heads(text).flat_map(str::split_whitespace))
+    // `all: lint test` builds nothing.
+    let is_check =
+        |name: &str| matches!(name, "lint" | "test" | "tests" | "check" | "fmt" | "format" | "help");
+    let only_checks = |needs: &str| !needs.trim().is_empty() && needs.split_whitespace().all(is_check);
+    let tasks = rules(text).filter(|(head, needs)| *head != "all" || !only_checks(needs));
+    from_names(tasks.flat_map(|(head, _)| head.split_whitespace()))
 }
 
 pub fn just(text: &str) -> Manifest {
@@ -11,14 +16,15 @@ pub fn just(text: &str) -> Manifest {
     let bare =
         |head: &&str| head.split_whitespace().skip(1).all(|word| word.starts_with('*') || word.contains('='));
     from_names(
-        rule_heads(text)
+        rules(text)
+            .map(|(head, _)| head)
             .filter(bare)
             .filter_map(|head| head.trim_start_matches('@').split_whitespace().next()),
     )
 }
 
-/// What stands before the colon of each unindented rule.
-fn rule_heads(text: &str) -> impl Iterator<Item = &str> {
+/// What stands before and after the colon of each unindented rule.
+fn rules(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.lines().filter(|line| line.starts_with(|c: char| c.is_ascii_alphabetic() || c == '@')).filter_map(
         |line| {
             let (head, rest) = line.split_once(':')?;
@@ -26,7 +32,7 @@ fn rule_heads(text: &str) -> impl Iterator<Item = &str> {
                 || head.contains(" =")
                 || head.contains("?=")
                 || head.contains("+=");
-            (!assigns).then_some(head)
+            (!assigns).then_some((head, rest))
         },
     )
 }

@@ -47,7 +47,7 @@ pub fn content_id(file: &git::File) -> Option<String> {
 
 fn interface(detail: &Detail, facts: &Facts) -> u64 {
     let mut hasher = Xxh3::new();
-    (&facts.package, &facts.script_language, facts.skipped.is_some()).hash(&mut hasher);
+    (&facts.package, &facts.script_language, facts.skipped.is_some(), &detail.aliases).hash(&mut hasher);
     for definition in detail.definitions.iter().filter(|definition| definition.kind != SymbolKind::Heading) {
         // A variable that ends on an import's line may be bound by it.
         let import = detail.imports.binary_search_by_key(&definition.end_line, |site| site.line).ok();

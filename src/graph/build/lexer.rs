@@ -120,7 +120,22 @@ impl<'t> Lexer<'t> {
                 return;
             } else {
                 self.at += c.len_utf8();
+                if c == '{' && self.language == Language::Rust {
+                    self.captured_constant();
+                }
             }
+        }
+    }
+
+    /// The `LIMIT` of `"{LIMIT}"`. A lower-case name there is a local variable.
+    fn captured_constant(&mut self) {
+        let rest = self.rest();
+        let (name, after) = rest.split_at(rest.find(|c| !is_word(c)).unwrap_or(rest.len()));
+        if name.starts_with(char::is_uppercase)
+            && name.len() <= MAX_NAME_BYTES
+            && after.starts_with(['}', ':'])
+        {
+            self.found.push((self.at, name.to_owned()));
         }
     }
 

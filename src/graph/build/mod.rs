@@ -162,9 +162,9 @@ fn link(graph: &mut Graph, snapshot: &Snapshot<'_>, files: &[FileId]) {
     let entries = snapshot.layout().entries();
     let store = Store::open(snapshot.source.repo, "mentions", entries.len());
     let is_read = |id: FileId| graph.files[id].gap.is_none();
-    let imports = |id: FileId| if is_read(id) { snapshot.detail(&entries[id]).imports } else { Vec::new() };
+    let detail = |id: FileId| if is_read(id) { snapshot.detail(&entries[id]) } else { Default::default() };
     let (unfolded, requirements) = (unfolded(snapshot), Requirements::read(&snapshot.source));
-    let names = Names::new(&graph.files, unfolded.as_ref().unwrap_or(snapshot.layout()), &imports);
+    let names = Names::new(&graph.files, unfolded.as_ref().unwrap_or(snapshot.layout()), &detail);
     let links = files.par_iter().filter(|&&id| is_read(id)).filter_map(|&id| {
         let mentions = mentions(&store, &snapshot.source, names.entry(id)).unwrap_or_default();
         Some((id, Links::new(&names, &requirements, id, names.entry(id).language?, &mentions)))

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::namespaces::Namespaces;
 use super::scope::{Binding, Scope};
-use crate::extract::{Import, ImportKind, ImportSite, Language};
+use crate::extract::{Detail, Import, ImportKind, Language};
 use crate::graph::records::{File, FileId, Symbol};
 use crate::model::{Dir, Entry, Layout, Resolved, Resolver, Target};
 use crate::path::RepoPath;
@@ -14,7 +14,7 @@ use crate::path::RepoPath;
 /// How many files one name may be passed through.
 const MAX_HOPS: usize = 24;
 
-type ReadImports<'a> = &'a (dyn Fn(FileId) -> Vec<ImportSite> + Sync);
+type ReadDetail<'a> = &'a (dyn Fn(FileId) -> Detail + Sync);
 type Definitions<'a> = FxHashMap<&'a str, Vec<(FileId, usize)>>;
 
 /// What a name can stand for.
@@ -47,7 +47,7 @@ pub struct Names<'a> {
     pub layout: &'a Layout,
     /// Entries for the scripts whose language only their shebang gives.
     scripts: FxHashMap<FileId, Entry>,
-    read_imports: ReadImports<'a>,
+    read_detail: ReadDetail<'a>,
     scopes: Vec<OnceLock<Scope<'a>>>,
     namespaces: OnceLock<Namespaces<'a>>,
     top_level: Definitions<'a>,
@@ -55,7 +55,7 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(files: &'a [File], layout: &'a Layout, read_imports: ReadImports<'a>) -> Self {
+    pub fn new(files: &'a [File], layout: &'a Layout, read_detail: ReadDetail<'a>) -> Self {
         let (mut top_level, mut members) = (Definitions::default(), Definitions::default());
         for (id, file) in files.iter().enumerate() {
             for (at, symbol) in file.symbols.iter().enumerate() {
@@ -75,7 +75,7 @@ impl<'a> Names<'a> {
             resolver: Resolver::new(layout),
             layout,
             scripts: scripts.collect(),
-            read_imports,
+            read_detail,
             scopes,
             namespaces: OnceLock::new(),
             top_level,
@@ -88,7 +88,7 @@ impl<'a> Names<'a> {
     }
 
     pub fn scope(&self, file: FileId) -> &Scope<'a> {
-        self.scopes[file].get_or_init(|| Scope::new(self, file, (self.read_imports)(file)))
+        self.scopes[file].get_or_init(|| Scope::new(self, file, (self.read_detail)(file)))
     }
 
     pub fn place(&self, target: &Target<'a>) -> Place<'a> {
@@ -124,9 +124,11 @@ impl<'a> Names<'a> {
             return Some(place);
         }
         self.top_level.get(name)?;
-        self.in_same_package(file, name, trail).or_else(|| {
-            self.scope(file).globs.iter().find_map(|glob| self.through_glob(&glob.binding, name, trail))
-        })
+        self.in_same_package(file, name, trail)
+            .or_else(|| {
+                self.scope(file).globs.iter().find_map(|glob| self.through_glob(&glob.binding, name, trail))
+            })
+            .or_else(|| self.by_convention(file, name, trail))
     }
 
     /// What `name` means inside `place`.
@@ -214,8 +216,9 @@ impl<'a> Names<'a> {
             let mut globs = self.scope(file).globs.iter().filter(|glob| glob.passed_on);
             globs.find_map(|glob| self.through_glob(&glob.binding, name, trail))
         };
+        let local = self.scope(file).aliases.get(name).map_or(name, String::as_str);
         let found = self
-            .declared(file, name, trail)
+            .declared(file, local, trail)
             .or_else(|| self.python_submodule(file, name))
             .or_else(|| in_globs(trail));
         trail.hops -= 1;

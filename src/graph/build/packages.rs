@@ -61,16 +61,49 @@ impl<'a> Names<'a> {
     }
 
     pub fn in_same_package(&self, file: FileId, name: &str, trail: &mut Trail) -> Option<Place<'a>> {
-        let shared = self.definitions(name).filter(|(other, _)| self.shares_package(file, *other));
-        let nearness = |other: FileId| {
-            let (here, there) = (&self.files[file].path, &self.files[other].path);
-            here.components().zip(there.components()).take_while(|(a, b)| a == b).count()
-        };
-        let (other, at) = shared.min_by_key(|(other, _)| std::cmp::Reverse(nearness(*other)))?;
+        let (other, at) = self.nearest(file, name, |other| self.shares_package(file, other))?;
         // A local variable could hide a name that does not start with a capital.
         trail.assumed |=
             !name.starts_with(char::is_uppercase) && self.symbol((other, at)).kind != SymbolKind::Function;
         Some(Place::Symbol(other, at))
+    }
+
+    pub fn by_convention(&self, file: FileId, name: &str, trail: &mut Trail) -> Option<Place<'a>> {
+        let (other, at) = self.nearest(file, name, |other| self.is_loaded_for(file, other, name))?;
+        trail.assumed = true;
+        Some(Place::Symbol(other, at))
+    }
+
+    /// The definition of `name` closest to `file`, of those in the files that `counts` accepts.
+    fn nearest(&self, file: FileId, name: &str, counts: impl Fn(FileId) -> bool) -> Option<(FileId, usize)> {
+        let nearness = |other: FileId| {
+            let (here, there) = (&self.files[file].path, &self.files[other].path);
+            here.components().zip(there.components()).take_while(|(a, b)| a == b).count()
+        };
+        let found = self.definitions(name).filter(|(other, _)| counts(*other));
+        found.min_by_key(|(other, _)| std::cmp::Reverse(nearness(*other)))
+    }
+
+    /// Whether a framework gives `name` of `other` to `file`: an autoloaded constant, or a fixture.
+    fn is_loaded_for(&self, file: FileId, other: FileId, name: &str) -> bool {
+        let (here, there) = (&self.files[file], &self.files[other]);
+        let is_around = |outer: &String| {
+            let inner = here.namespace.as_deref().and_then(|inner| inner.strip_prefix(outer.as_str()));
+            inner.is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+        };
+        match self.entry(file).language.filter(|_| here.language == there.language) {
+            Some(Language::Ruby) => {
+                name.starts_with(char::is_uppercase)
+                    && there.class == Class::Source
+                    && there.namespace.as_ref().is_none_or(is_around)
+            }
+            Some(Language::Python) => {
+                there.path.name() == "conftest.py"
+                    && here.class == Class::Test
+                    && here.path.is_within(&there.path.dir())
+            }
+            _ => false,
+        }
     }
 
     /// Whether the code of `file` sees the names of `other` with no import.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::lexer::is_javascript;
 use super::names::{Names, Place};
-use crate::extract::{Import, ImportKind, ImportSite, Language, SymbolKind};
+use crate::extract::{Detail, Import, ImportKind, ImportSite, Language, SymbolKind};
 use crate::graph::records::FileId;
 use crate::model::{Entry, Resolved, Target};
 
@@ -13,6 +13,8 @@ pub struct Scope<'a> {
     /// Top-level symbols, each by its first definition.
     pub defined: FxHashMap<&'a str, usize>,
     pub bound: FxHashMap<String, Binding<'a>>,
+    /// The local name behind each that is exported in its place.
+    pub aliases: FxHashMap<String, String>,
     /// Imports that bring in every name.
     pub globs: Vec<Glob<'a>>,
     pub sites: Vec<Site<'a>>,
@@ -44,7 +46,7 @@ pub struct Site<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(names: &Names<'a>, file: FileId, imports: Vec<ImportSite>) -> Self {
+    pub fn new(names: &Names<'a>, file: FileId, detail: Detail) -> Self {
         let mut scope = Self::default();
         for (at, symbol) in names.files[file].symbols.iter().enumerate().rev() {
             if symbol.parent.is_none() {
@@ -52,7 +54,7 @@ impl<'a> Scope<'a> {
             }
         }
         let entry = names.entry(file);
-        for ImportSite { import, line, scope: inline } in imports {
+        for ImportSite { import, line, scope: inline } in detail.imports {
             for (at, resolved) in names.trace(file, &import, &inline).into_iter().enumerate() {
                 let mut binder =
                     Binder { scope: &mut scope, names, file, import: &import, line, taken: Vec::new() };
@@ -67,6 +69,7 @@ impl<'a> Scope<'a> {
                 });
             }
         }
+        scope.aliases.extend(detail.aliases);
         scope
     }
 }
@@ -172,7 +175,7 @@ impl<'a> Binder<'_, 'a> {
             match taken.name.as_str() {
                 "*" => self.glob(whole.clone()),
                 "" => self.name(local, whole.clone()),
-                "default" => self.take(local, Binding { loose: true, ..whole.then(local) }),
+                "default" => self.take(local, Binding { loose: true, ..whole.then("default") }),
                 name => self.take(local, whole.then(name)),
             }
         }

@@ -34,17 +34,19 @@ impl Asked<'_> {
             }
         }
         self.start(&changed.iter().cloned().map(Target::At).collect::<Vec<_>>(), "inbound");
+        let mut stranded = Vec::new();
         if !shrunk.is_empty() {
-            self.add_stranded(source, &build::open(repo, Basis::Rev(since.to_owned()))?.1, &shrunk);
+            stranded =
+                self.add_stranded(source, &build::open(repo, Basis::Rev(since.to_owned()))?.1, &shrunk);
         }
-        if !changed.is_empty() {
-            self.impact_of(changed);
+        if !changed.is_empty() || !stranded.is_empty() {
+            self.impact_of(changed, &stranded);
         }
         Ok(())
     }
 
-    /// The files that used what is gone, and still have one of the lines that did so.
-    fn add_stranded(&mut self, source: &Source<'_>, old: &Graph, shrunk: &[&RepoPath]) {
+    /// Adds and returns the files that used what is gone, and still have one of the lines that did so.
+    fn add_stranded(&mut self, source: &Source<'_>, old: &Graph, shrunk: &[&RepoPath]) -> Vec<FileId> {
         let (graph, assets) = (self.graph, Assets::new(old));
         let gone: Vec<Endpoint> = shrunk.iter().flat_map(|path| removed(old, graph, path)).collect();
         let roots =
@@ -54,6 +56,7 @@ impl Asked<'_> {
         let stranded: Vec<User> =
             users.iter().filter_map(|user| still_using(source, old, graph, user)).collect();
         self.answer.add(Group::Stranded, &stranded, |user| users::show(old, &assets, user));
+        stranded.iter().filter_map(|user| graph.file(old.files[user.file].path.as_str())).collect()
     }
 }
 

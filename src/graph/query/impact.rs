@@ -24,10 +24,11 @@ impl Asked<'_> {
         self.start(targets, "inbound");
         self.dependent_packages(targets);
         let endpoints = targets.iter().filter_map(|target| target.endpoint(self.graph)).collect();
-        self.impact_of(endpoints);
+        self.impact_of(endpoints, &[]);
     }
 
-    pub(super) fn impact_of(&mut self, mut endpoints: Vec<Endpoint>) {
+    /// `stranded` are the files that still use something removed.
+    pub(super) fn impact_of(&mut self, mut endpoints: Vec<Endpoint>, stranded: &[FileId]) {
         let graph = self.graph;
         let carriers = endpoints.iter().filter_map(|endpoint| match *endpoint {
             Endpoint::Symbol(file, at) => Some(Endpoint::Symbol(file, carrier(&graph.files[file], at))),
@@ -35,9 +36,10 @@ impl Asked<'_> {
         });
         endpoints.extend(carriers.collect::<Vec<_>>());
         let (mut walk, uses) = Walk::new(graph, Subject::new(graph, endpoints), Matches::OfFilesToo);
-        self.note_doubts(&uses);
+        self.note_doubts(walk.start(), &uses);
         let mut tests = Tests::new(graph, walk.start());
         tests.add_own(&walk.inbound, walk.start());
+        tests.add_stranded(&walk.inbound, stranded);
         let direct = tests.take_from(&walk.inbound, uses.users, usize::MAX);
         let mut known: BTreeSet<FileId> = direct.iter().map(|user| user.file).collect();
         let mut indirect = Vec::new();
@@ -56,7 +58,9 @@ impl Asked<'_> {
             indirect.extend(users.into_iter().filter(|user| is_asked && known.insert(user.file)));
         }
         tests.add_namesakes(&walk.inbound, walk.start());
-        self.add_direct(direct);
+        if !walk.start().is_empty() {
+            self.add_direct(direct);
+        }
         self.add_tests(&tests.ranked());
         self.add_users(Group::Indirect, indirect);
     }
@@ -94,7 +98,7 @@ struct Tests<'g> {
 impl<'g> Tests<'g> {
     fn new(graph: &'g Graph, subject: &Subject) -> Self {
         let symbols = subject.symbols.iter().map(|&(file, at)| squashed(&graph.files[file].symbols[at].name));
-        let files = homes(subject).into_iter().filter(|&id| graph.files[id].class == Class::Source);
+        let files = subject.homes().into_iter().filter(|&id| graph.files[id].class == Class::Source);
         let names = [symbols.collect(), files.map(|id| topic(&graph.files[id])).collect()];
         Self { graph, names, found: Vec::new(), known: BTreeSet::new() }
     }
@@ -102,7 +106,7 @@ impl<'g> Tests<'g> {
     /// The tests that are part of the subject.
     fn add_own(&mut self, inbound: &Inbound<'_>, subject: &Subject) {
         let files = &self.graph.files;
-        for id in homes(subject) {
+        for id in subject.homes() {
             if self.is_runnable(inbound, id) || files[id].has_tests && subject.files.contains(&id) {
                 self.known.insert(id);
                 self.found.push((
@@ -117,10 +121,23 @@ impl<'g> Tests<'g> {
         }
     }
 
+    /// The tests among `files`, and a few that use the others.
+    fn add_stranded(&mut self, inbound: &Inbound<'_>, files: &[FileId]) {
+        for &id in files {
+            if self.is_runnable(inbound, id) && self.known.insert(id) {
+                self.found.push((User::new(id, 1), Some("uses what was removed")));
+            }
+        }
+        if !files.is_empty() {
+            let subject = Subject::new(self.graph, files.iter().map(|&id| Endpoint::File(id)));
+            self.take_from(inbound, inbound.uses(&subject, Matches::Likely, 2).users, FEW_TESTS);
+        }
+    }
+
     /// The tests that are named after a file of the subject, and lie beside it or use it.
     fn add_namesakes(&mut self, inbound: &Inbound<'_>, subject: &Subject) {
         let files = &self.graph.files;
-        let homes = homes(subject);
+        let homes = subject.homes();
         for (id, test) in self.graph.scanned().filter(|(_, file)| file.class == Class::Test) {
             let is_beside = |&home: &FileId| files[home].path.dir_str() == test.path.dir_str();
             let used =
@@ -197,14 +214,10 @@ impl<'g> Tests<'g> {
             model::Class::of(&file.path, Language::of(&file.path)) == model::Class::Test
                 && file.path.stem() != "conftest"
         };
-        // Cargo runs whatever is under `tests`, by any attribute that a project likes.
-        let is_rust_leaf = || file.path.extension() == "rs" && !inbound.is_used(id);
-        file.class == Class::Test && (file.has_tests || is_named() || is_rust_leaf())
+        // Rust and C# mark tests by attributes, in files of any name. Nothing uses such a file.
+        let is_leaf = || matches!(file.path.extension(), "rs" | "cs") && !inbound.is_used(id);
+        file.class == Class::Test && (file.has_tests || is_named() || is_leaf())
     }
-}
-
-fn homes(subject: &Subject) -> BTreeSet<FileId> {
-    subject.files.iter().copied().chain(subject.symbols.iter().map(|(file, _)| *file)).collect()
 }
 
 /// What a file is about: `cart` for `cart.go`, `cart/mod.rs`, `test_cart.py` and `CartTest.java`.

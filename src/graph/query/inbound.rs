@@ -71,6 +71,11 @@ impl Subject {
         self.files.is_empty() && self.symbols.is_empty() && self.others.is_empty()
     }
 
+    /// The files that it is, or is in.
+    pub fn homes(&self) -> BTreeSet<FileId> {
+        self.files.iter().copied().chain(self.symbols.iter().map(|(file, _)| *file)).collect()
+    }
+
     pub fn holds(&self, endpoint: &Endpoint) -> bool {
         match *endpoint {
             Endpoint::File(file) => self.files.contains(&file),

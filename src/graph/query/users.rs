@@ -9,6 +9,7 @@ use super::{Asked, some_of};
 use crate::extract::SymbolKind;
 use crate::graph::answer::{Asset, Assets, Group, Link};
 use crate::graph::records::{Class, Confidence, Endpoint, File, Graph, Relation};
+use crate::path::RepoPath;
 use crate::text::count;
 
 /// Goes outwards one step at a time: from a use to the symbol around it, and on to that one's uses.
@@ -102,7 +103,7 @@ impl Asked<'_> {
         let subject = Subject::new(graph, targets.iter().filter_map(|target| target.endpoint(graph)));
         let (mut walk, uses) = Walk::new(graph, subject, Matches::OfSymbols);
         self.dependent_packages(targets);
-        self.note_doubts(&uses);
+        self.note_doubts(walk.start(), &uses);
         let mut known: BTreeSet<_> = uses.users.iter().map(|user| user.file).collect();
         self.add_direct(uses.users);
         let further = (1..self.query.depth).flat_map(|_| walk.step(Stride::FilesToo));
@@ -165,7 +166,17 @@ impl Asked<'_> {
         });
     }
 
-    pub(super) fn note_doubts(&mut self, uses: &Uses) {
+    pub(super) fn note_doubts(&mut self, subject: &Subject, uses: &Uses) {
+        let stems: BTreeSet<&str> =
+            subject.homes().into_iter().map(|id| self.graph.files[id].path.stem()).collect();
+        let unresolved = self.graph.files.iter().flat_map(|file| &file.unresolved);
+        let alike = unresolved.filter(|import| stems.contains(RepoPath::new(&import.spec).stem())).count();
+        if alike > 0 {
+            self.answer.note(format!(
+                "Left out: {} of a like name, which `pimap query unresolved` lists.",
+                count(alike, "unresolved import")
+            ));
+        }
         if uses.rivals > 0 && uses.users.iter().any(|user| !user.matched.is_empty()) {
             self.answer.note(format!(
                 "A name match may mean {} with a member of that name.",

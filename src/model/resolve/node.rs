@@ -29,7 +29,11 @@ impl<'a> Resolver<'a> {
         if matches!(spec.split('/').next(), Some("." | "..")) {
             return self.node_relative(dir, spec).into();
         }
-        if let Some(file) = self.through_tsconfig(dir, spec).or_else(|| self.through_imports(dir, spec)) {
+        if let Some(file) = self
+            .through_tsconfig(dir, spec)
+            .or_else(|| self.through_imports(dir, spec))
+            .or_else(|| self.in_svelte_lib(dir, spec))
+        {
             return Target::File(file);
         }
         let name = package_name(spec);
@@ -92,6 +96,12 @@ impl<'a> Resolver<'a> {
     fn through_imports(&self, dir: &'a Dir, spec: &str) -> Option<&'a Entry> {
         let (package, manifest) = self.layout.nearest(dir, Format::Npm)?;
         self.mapped(&package.path, &manifest.aliases, spec)
+    }
+
+    /// SvelteKit's `$lib`, which it declares only in a settings file that it generates.
+    fn in_svelte_lib(&self, dir: &'a Dir, spec: &str) -> Option<&'a Entry> {
+        let tail = spec.strip_prefix("$lib").filter(|tail| tail.is_empty() || tail.starts_with('/'))?;
+        self.node_relative(self.layout.nearest(dir, Format::Npm)?.0, &format!("src/lib{tail}"))
     }
 
     /// Through `paths` and `baseUrl` in the nearest tsconfig files, or in those they extend.

@@ -17,7 +17,7 @@ impl<'a> Resolver<'a> {
                 self.file(&dir.path, spec).or_else(|| self.file(&dir.path, &format!("{spec}.rb"))).into()
             }
             (_, ImportKind::File) => self.file(&dir.path, spec).into(),
-            (Language::Ruby, _) => below(&["lib"], &[format!("{spec}.rb")]).into(),
+            (Language::Ruby, _) => below(&["lib", "spec", "test"], &[format!("{spec}.rb")]).into(),
             (Language::Lua, _) => {
                 below(&["", "lua", "src"], &[".lua", "/init.lua"].map(|end| spec.replace('.', "/") + end))
                     .into()

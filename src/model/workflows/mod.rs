@@ -9,6 +9,7 @@ mod jvm;
 mod node;
 mod python;
 mod runners;
+mod suites;
 
 pub use homes::TestHomes;
 
@@ -47,13 +48,15 @@ struct Toolchain {
     test_directory: fn(&Site<'_>) -> Option<String>,
 }
 
-/// A task runner comes first, because it is what the authors chose to type.
-const TOOLCHAINS: [Toolchain; 6] = [
+/// A task runner comes first, because it is what the authors chose to type. Node comes last, because
+/// a project in any language may use it for its pages.
+const TOOLCHAINS: [Toolchain; 7] = [
     Toolchain { project: runners::project, test_directory: |_| None },
     Toolchain { project: cargo::project, test_directory: cargo::test_directory },
     Toolchain { project: go::project, test_directory: go::test_directory },
     Toolchain { project: jvm::project, test_directory: jvm::test_directory },
     Toolchain { project: python::project, test_directory: python::test_directory },
+    Toolchain { project: suites::project, test_directory: suites::test_directory },
     Toolchain { project: node::project, test_directory: node::test_directory },
 ];
 

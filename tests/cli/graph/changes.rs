@@ -72,3 +72,14 @@ fn the_cache_never_changes_an_answer() {
         assert!(warm == page(), "after writing {text:?} to {path}");
     }
 }
+
+#[test]
+fn a_removal_names_the_tests_that_reached_it() {
+    let repo = Repo::with(SHOP);
+    let tests = || group(&query(&repo, &["impact", "--since", "HEAD"]), "test").join(" ");
+    repo.edit("shop/tax.py", "def duty", "def levy");
+    assert_eq!(tests(), "tests/test_customs.py");
+    repo.git(&["reset", "--hard"]);
+    repo.remove("shop/customs.py");
+    assert_eq!(tests(), "tests/test_customs.py");
+}

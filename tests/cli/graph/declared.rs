@@ -87,7 +87,7 @@ fn conflicts_are_typed_findings_and_nothing_is_repaired() {
 #[test]
 fn an_authority_with_no_name_or_outside_the_repository_is_refused() {
     let run = repo("[[authorities]]\nname = ' '\npath = 'pay'\n").pimap(&["scan"]);
-    assert!(run.code == 2 && run.stderr.contains("an authority needs a name"), "{run}");
+    assert!(run.code == 2 && run.stderr.contains("this cannot be empty"), "{run}");
 
     let run = repo("[[authorities]]\nname = 'x'\npath = '../x'\n").pimap(&["scan"]);
     assert!(run.code == 2 && run.stderr.contains("the path ../x leaves the repository"), "{run}");

@@ -257,3 +257,33 @@ fn other_languages() {
     ]);
     assert_snapshot!(found);
 }
+
+#[test]
+fn an_export_is_followed_under_any_name() {
+    assert_snapshot!(edges(&[
+        ("declared.js", "export default function create() {}\nexport function make() {}\n"),
+        ("named.js", "function inner() {}\nclass Main {}\nexport { inner as outer }\nexport default Main\n"),
+        ("common.js", "function handler() {}\nmodule.exports = handler\n"),
+        ("facade.js", "export { default } from './declared'\n"),
+        (
+            "user.js",
+            "import make from './facade'\nimport Any, { outer } from './named'\nconst h = require('./common')\n"
+        ),
+    ]));
+}
+
+#[test]
+fn names_that_a_framework_provides() {
+    assert_snapshot!(edges(&[
+        ("app/models/story.rb", "class Story\nend\n"),
+        ("app/admin/user.rb", "module Admin\n  class User\n  end\nend\n"),
+        ("app/feed.rb", "Story.all\nUser.all\n"),
+        ("tests/api/conftest.py", "def client(): pass\n"),
+        ("tests/api/test_in.py", "def test_a(client): pass\n"),
+        ("tests/test_out.py", "def test_a(client): pass\n"),
+        ("web/package.json", "{}"),
+        ("web/src/lib/api.js", "export function get() {}\n"),
+        ("web/src/routes/page.js", "import { get } from '$lib/api'\n"),
+        ("src/lib.rs", "const LIMIT: u8 = 1;\nfn f() {\n    println!(\"{LIMIT:>3} {f}\");\n}\n"),
+    ]));
+}

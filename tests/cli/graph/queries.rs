@@ -174,3 +174,21 @@ fn a_package_does_not_hide_a_class_of_its_name() {
     assert!(repo.ok(&["query", "consumers", "Kettle"]).contains("tea.py"));
     assert!(repo.ok(&["query", "lookup", "package:Kettle"]).contains("package Kettle"));
 }
+
+#[test]
+fn a_csharp_test_may_have_any_name() {
+    let repo = Repo::with(&[
+        ("src/Cart.cs", "namespace Shop;\npublic class Cart {}\n"),
+        ("tests/Builder.cs", "namespace Shop;\nclass Builder { Cart cart; }\n"),
+        ("tests/AddItem.cs", "namespace Shop;\nclass AddItem { [Fact] void A(Cart a, Builder b) {} }\n"),
+    ]);
+    assert_eq!(group(&query(&repo, &["impact", "Cart"]), "test"), ["tests/AddItem.cs"]);
+}
+
+#[test]
+fn an_unresolved_import_that_may_mean_the_target_is_owned_up_to() {
+    let repo = Repo::with(&[("src/api.js", ""), ("src/page.js", "import '~/api'\nimport '~/other'\n")]);
+    assert!(
+        body(&repo, &["consumers", "src/api.js"]).contains("Left out: 1 unresolved import of a like name")
+    );
+}

@@ -24,7 +24,10 @@ COMMANDS = [
 @pytest.fixture(scope="module")
 def check(tmp_path_factory):
     """Runs pimap in a repository with a conflict and a stale scan, and validates what it prints."""
-    validator = Draft202012Validator(json.loads(Path(os.environ["ASSET_MAP_SCHEMA"]).read_text()))
+    schema = Path(os.environ.get("ASSET_MAP_SCHEMA", ""))
+    if not schema.is_file():
+        pytest.skip("set ASSET_MAP_SCHEMA to asset-map-result.v1.schema.json, from idaibin/skills")
+    validator = Draft202012Validator(json.loads(schema.read_text()))
     repo = shutil.copytree(SHOP, tmp_path_factory.mktemp("graph") / "shop")
     claims = (f"[[authorities]]\nname = 'Refunds'\npath = '{path}'\n" for path in ("docs/refunds.md", "gone"))
     (repo / ".pi-map.toml").write_text("".join(claims))

@@ -84,6 +84,9 @@ impl Reader<'_, '_> {
             }
         }
         let &(name, kind) = names.first()?;
+        if is_export && parent.is_none() && node.has("default") {
+            self.out.alias("default", name);
+        }
         members(inner.field("body").filter(|_| kind != SymbolKind::Function), name, kind)
     }
 
@@ -112,6 +115,9 @@ impl Reader<'_, '_> {
                 let (Some(local), alias) = (specifier.field("name"), specifier.field("alias")) else {
                     continue;
                 };
+                if let (Some(alias), None) = (alias, node.field("source")) {
+                    self.out.alias(alias.text(), local.text());
+                }
                 let name = alias.filter(|alias| alias.text() != "default").unwrap_or(local);
                 self.exports.push(Item::new(
                     node,
@@ -130,11 +136,13 @@ impl Reader<'_, '_> {
     /// The one value that a module stands for.
     fn export_value<'a>(&mut self, statement: Node<'a>, value: Node<'a>) -> Option<Descend<'a>> {
         if value.kind() == "identifier" {
+            self.out.alias("default", value.text());
             self.exports.push(Item::new(statement, value.text(), SymbolKind::Reexport));
             return None;
         }
         let (name, kind) =
             (value.field_text("name").unwrap_or("default"), value_kind(Some(value), SymbolKind::Const));
+        self.out.alias("default", name);
         self.out.define(Item::new(statement, name, kind));
         match value.kind() {
             "object" => members(Some(value), name, kind),
