@@ -29,9 +29,10 @@ def search(pimap: Path, repo: Path, case: Case, *options: str) -> list[Record]:
 
 
 def search_maps(pimap: Path, repo: Path, case: Case) -> list[Record]:
-    git(repo, "checkout", "--quiet", "--force", "--detach", case.rev)
-    run(repo, pimap, "init", "--quiet")
-    return search(pimap, repo, case, "--maps-only")
+    """Maps the commit in the index, which needs no checkout."""
+    git(repo, "read-tree", case.rev)
+    run(repo, pimap, "patch", "--staged", "--quiet")
+    return search(pimap, repo, case, "--maps-only", "--rev", git(repo, "write-tree", "--missing-ok").strip())
 
 
 def measure(pimap: Path, checkout: Path, cases: list[Case], with_maps: bool) -> Iterator[Record]:

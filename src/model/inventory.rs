@@ -7,7 +7,7 @@ use super::class::{is_among, is_named_as_test};
 use super::layout::{Dir, Entry};
 use super::summary::is_package_file;
 use super::{Area, Class, Model, Rule, wording};
-use crate::extract::{Language, Symbol};
+use crate::extract::{Language, Symbol, SymbolKind};
 
 /// Names that could stand in any directory, and so are the first to go from a long list.
 const GENERIC: &[&str] = &[
@@ -134,6 +134,7 @@ impl Inventory<'_, '_> {
         }
         // Files that each define a `Command` or a `Migration` are told apart by their names.
         let is_telling = names.iter().collect::<BTreeSet<_>>().len() == names.len()
+            && symbols.first().is_some_and(|symbol| symbol.kind < SymbolKind::Const)
             && wording::says_more(&names.join(" "), self.dir.path.name());
         is_telling.then(|| format!("Defines {}", wording::list(names)))
     }

@@ -6,7 +6,6 @@
 mod arch;
 mod area;
 mod class;
-mod fixtures;
 mod fold;
 mod inventory;
 mod layout;

@@ -5,11 +5,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Effect, Patched, Plan, Request, carry_out, compare, write};
+use super::{Effect, Patched, Plan, Request, carry_out, compare, packaging, write};
 use crate::block::Block;
 use crate::config;
 use crate::error::Result;
-use crate::extract::manifest::{Format, Manifest};
 use crate::git::Repo;
 use crate::model::{Layout, Rule};
 use crate::pair::Parsed;
@@ -47,7 +46,7 @@ pub fn init(repo: &Repo, effect: Effect) -> Result<Initialised> {
     let (mapped, folded, packaging) = (
         layout.dirs().iter().filter(|dir| dir.is_mapped()).count(),
         folds(layout),
-        packaging(&snapshot.source, layout),
+        packaging::advice(&snapshot.source, layout),
     );
     let mut patch = carry_out(&mut snapshot, &plan, effect)?;
     let (settings_file, root_map) = (RepoPath::new(config::FILE), RepoPath::new(MAP_FILE));
@@ -93,47 +92,6 @@ fn folds(layout: &Layout) -> BTreeMap<Rule, Vec<RepoPath>> {
     folded
 }
 
-/// Folding cannot stop a packer that takes every file.
-fn packaging(source: &Source<'_>, layout: &Layout) -> BTreeMap<&'static str, Vec<RepoPath>> {
-    let mut advice: BTreeMap<&str, Vec<RepoPath>> = BTreeMap::new();
-    for dir in layout.dirs() {
-        let npmignore =
-            source.listing.get(dir.path.join(".npmignore").as_str()).and_then(|file| source.text(file));
-        // Beside `files`, an .npmignore does nothing.
-        let is_ignored = |format, manifest: &Manifest| {
-            matches!(format, Format::Npm)
-                && !manifest.tools.contains("files")
-                && npmignore.as_ref().is_some_and(|text| text.contains(".pi-map"))
-        };
-        let shipping = dir.manifests.iter().filter(|manifest| manifest.content.ships_pairs);
-        for manifest in shipping.filter(|manifest| !is_ignored(manifest.format, &manifest.content)) {
-            advice
-                .entry(exclude_line(manifest.format, &manifest.content, npmignore.is_some()))
-                .or_default()
-                .push(manifest.path.clone());
-        }
-    }
-    advice
-}
-
-fn exclude_line(format: Format, manifest: &Manifest, has_npmignore: bool) -> &'static str {
-    let tools: &BTreeSet<String> = &manifest.tools;
-    match format {
-        Format::Cargo if tools.contains("include") => r#"add "!.pi-map*.md" to `include` under [package]"#,
-        Format::Cargo => r#"add `exclude = [".pi-map*.md"]` under [package]"#,
-        Format::Npm if tools.contains("files") => r#"add "!**/.pi-map*.md" to the end of "files""#,
-        Format::Npm if has_npmignore => "add `.pi-map*.md` to the .npmignore beside it",
-        Format::Npm => r#"list what to publish in "files", and end it with "!**/.pi-map*.md""#,
-        _ if tools.contains("hatchling") => {
-            r#"add `exclude = [".pi-map*.md"]` under [tool.hatch.build], and the pattern to any target's own `exclude`"#
-        }
-        _ if tools.contains("poetry") => r#"add `exclude = ["**/.pi-map*.md"]` under [tool.poetry]"#,
-        _ => {
-            r#"add `exclude = ["**/.pi-map*.md"]` under [tool.flit.sdist], and build the wheel from the sdist"#
-        }
-    }
-}
-
 impl fmt::Display for Initialised {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let patch = &self.patch;
@@ -168,7 +126,7 @@ impl fmt::Display for Initialised {
             )?;
         }
         if !self.packaging.is_empty() {
-            writeln!(f, "\nto keep the pairs out of published packages:")?;
+            writeln!(f, "\nto keep the pairs out of what is published:")?;
             for (line, manifests) in &self.packaging {
                 writeln!(f, "  {}: {line}", sample(manifests.iter()).unwrap_or_default())?;
             }
@@ -176,7 +134,7 @@ impl fmt::Display for Initialised {
         if !patch.dry_run && patch.written.iter().any(|path| path.as_str() == config::FILE) {
             writeln!(
                 f,
-                "\nnext: `pimap install git agents` keeps the pairs fresh and points agents to them; then commit"
+                "\nnext: `pimap install git agents` keeps the pairs fresh and points agents to them; then build once, and commit"
             )?;
         }
         Ok(())

@@ -42,7 +42,11 @@ impl Code {
 /// Whether most of a file's bytes lie on lines that no person wrote.
 fn is_minified(text: &str) -> bool {
     const LONG_LINE: usize = 2000;
-    let long: usize = text.lines().map(str::len).filter(|&length| length > LONG_LINE).sum();
+    // A generated facade may list all its names on one line.
+    let is_list =
+        |line: &str| (line.starts_with("export ") || line.starts_with("import ")) && !line.contains('(');
+    let long: usize =
+        text.lines().filter(|line| line.len() > LONG_LINE && !is_list(line)).map(str::len).sum();
     long > text.len() / 10 * 9
 }
 

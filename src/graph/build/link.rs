@@ -241,8 +241,21 @@ impl<'s, 'a> Linker<'s, 'a> {
 
     /// Only names that the repository defines are kept, so nothing else of a body is.
     fn note_members(&mut self, names: &[&'s str], lines: &[u32]) {
+        if self.language == Language::Kotlin {
+            names.iter().for_each(|name| self.extension(name, lines));
+        }
         for name in names.iter().filter(|name| !lines.is_empty() && self.names.is_member(name)) {
             self.members.entry(name).or_default().extend(lines);
+        }
+    }
+
+    /// A function in scope may be called as if it were a member.
+    fn extension(&mut self, name: &str, lines: &[u32]) {
+        if let Some(Place::Symbol(file, at)) = self.names.visible(self.file, name, &mut Trail::default())
+            && self.names.symbol((file, at)).kind == SymbolKind::Function
+        {
+            let lines = self.not_defining(name, lines);
+            self.add(Relation::References, Endpoint::Symbol(file, at), Confidence::Medium, &lines);
         }
     }
 

@@ -134,12 +134,16 @@ impl<'g> Tests<'g> {
         }
     }
 
-    /// The tests that are named after a file of the subject, and lie beside it or use it.
+    /// The tests that are named after a file of the subject, and use it or lie in a directory of the same name.
     fn add_namesakes(&mut self, inbound: &Inbound<'_>, subject: &Subject) {
         let files = &self.graph.files;
         let homes = subject.homes();
         for (id, test) in self.graph.scanned().filter(|(_, file)| file.class == Class::Test) {
-            let is_beside = |&home: &FileId| files[home].path.dir_str() == test.path.dir_str();
+            let is_beside = |&home: &FileId| {
+                let [own, tests] =
+                    [&files[home].path, &test.path].map(|path| path.dir_str().rsplit('/').next());
+                own == tests
+            };
             let used =
                 test.edges.iter().filter_map(|edge| edge.to.file()).filter(|used| homes.contains(used));
             let mut near = homes.iter().copied().filter(is_beside).chain(used);

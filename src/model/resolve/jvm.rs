@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Resolved, Resolver, Target, closest};
-use crate::model::Dir;
+use crate::model::{Area, Dir};
 
 const EXTENSIONS: [&str; 3] = ["java", "kt", "scala"];
 const PLATFORM: [&str; 7] = ["java", "javax", "jdk", "sun", "kotlin", "scala", "android"];
@@ -27,8 +27,12 @@ impl<'a> Resolver<'a> {
             });
             let target = match closest(files, |file| file.path(), &dir.path) {
                 Some(file) => Target::File(file),
-                None => closest(homes.iter().copied(), |home| &home.path, &dir.path)
-                    .map_or(Target::Unresolved, Target::Dir),
+                None => {
+                    let nearest =
+                        |homes: Vec<&'a Dir>| closest(homes.into_iter(), |home| &home.path, &dir.path);
+                    let main = homes.iter().copied().filter(|home| home.area != Area::Tests).collect();
+                    nearest(main).or_else(|| nearest(homes.clone())).map_or(Target::Unresolved, Target::Dir)
+                }
             };
             return Resolved::inside(target, &segments[length..]);
         }

@@ -28,6 +28,11 @@ pub fn test_directory(site: &Site<'_>) -> Option<String> {
     let (format, module) = [Format::Maven, Format::Gradle]
         .into_iter()
         .find_map(|format| Some((format, layout.nearest(tests, format)?.0)))?;
+    // Android's `test` takes no filter, and the tasks that do are named after its variants.
+    if layout.entry(module.path.join("src/main/AndroidManifest.xml").as_str()).is_some() {
+        let needs_device = tests.path.is_within(&module.path.join("src/androidTest"));
+        return task(site, module, format, if needs_device { "connectedAndroidTest" } else { "test" });
+    }
     let filter = match format {
         Format::Maven => format!(
             "{} -Dsurefire.failIfNoSpecifiedTests=false",

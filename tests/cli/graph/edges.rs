@@ -287,3 +287,13 @@ fn names_that_a_framework_provides() {
         ("src/lib.rs", "const LIMIT: u8 = 1;\nfn f() {\n    println!(\"{LIMIT:>3} {f}\");\n}\n"),
     ]));
 }
+
+#[test]
+fn kotlin_declarations_in_files_of_any_name() {
+    assert_snapshot!(edges(&[
+        ("src/main/java/p/Nav.kt", "package p\nobject Args\nfun String.shout() = this\n"),
+        ("src/main/java/p/Use.kt", "package p\nfun f(a: String) = a.shout()\n"),
+        ("src/test/java/p/BTest.kt", "package p\n"),
+        ("src/test/java/p/t/ATest.kt", "package p.t\nimport p.Args\n"),
+    ]));
+}

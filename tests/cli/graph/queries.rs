@@ -192,3 +192,26 @@ fn an_unresolved_import_that_may_mean_the_target_is_owned_up_to() {
         body(&repo, &["consumers", "src/api.js"]).contains("Left out: 1 unresolved import of a like name")
     );
 }
+
+#[test]
+fn a_test_at_the_mirrored_path_needs_no_import() {
+    let repo = Repo::with(&[
+        ("app/api/items.py", "def read(): pass\n"),
+        ("tests/api/test_items.py", "def test_a(): pass\n"),
+        ("tests/db/test_items.py", "def test_a(): pass\n"),
+    ]);
+    assert_eq!(group(&query(&repo, &["impact", "app/api/items.py"]), "test"), ["tests/api/test_items.py"]);
+}
+
+#[test]
+fn a_facade_on_one_long_line_is_not_minified() {
+    let types: Vec<String> = (0..600).map(|n| format!("Type{n}")).collect();
+    let facade =
+        format!("export {{ Api }} from './sdk'\nexport type {{ {} }} from './sdk'\n", types.join(", "));
+    let repo = Repo::with(&[
+        ("client/sdk.ts", "export class Api {}\n"),
+        ("client/index.ts", &facade),
+        ("page.ts", "import { Api } from './client'\n"),
+    ]);
+    assert!(group(&query(&repo, &["consumers", "Api"]), "direct").contains(&"page.ts"));
+}

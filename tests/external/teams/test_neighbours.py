@@ -1,5 +1,7 @@
 """Tools that read every file in a directory still pass once the repository is mapped."""
 
+import re
+
 import pytest
 
 
@@ -81,3 +83,19 @@ def test_a_vite_build_ships_no_pair(repo):
     ships_none = "vite build && test -f dist/icons/shop.svg && ! grep -r pi-map dist"
     repo.ok(ships_none)
     assert_unfolding_would_break(repo, ships_none)
+
+
+def test_eleventy(repo):
+    repo.commit_mapped(
+        {
+            "package.json": '{"private": true, "devDependencies": {"@11ty/eleventy": "3"}}',
+            "index.md": "# Home\n",
+            "guide/start.md": "# Start\n",
+        }
+    )
+    line = re.search(r"add `(.+)` to an \.eleventyignore", repo.ok("pimap init"))[1]
+    assert ".pi-map" in repo.ok("eleventy --to=json")
+    repo.write({".eleventyignore": f"{line}\n"})
+    pages = repo.ok("eleventy --to=json")
+    assert "guide/start" in pages and ".pi-map" not in pages
+    assert ".eleventyignore" not in repo.ok("pimap init -q && pimap init")

@@ -1,17 +1,18 @@
 //! Decides which directories get no pair, because one would break a build or say nothing.
 
+mod fixtures;
+mod rules;
+
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::Class;
+use self::fixtures::NamedSuites;
 use super::class::is_among;
-use super::fixtures::{self, NamedSuites};
 use super::layout::{Dir, Entry, Layout, ReadText};
 use crate::config::Config;
-use crate::extract::Language;
 use crate::extract::manifest::Format;
 use crate::git::{Attributes, Patterns};
 use crate::path::RepoPath;
@@ -65,6 +66,7 @@ pub struct Folding {
     suites: OnceLock<NamedSuites>,
 }
 
+/// Completes "because …", if a rule applies.
 type Reason = Option<&'static str>;
 
 impl Folding {
@@ -119,17 +121,18 @@ impl Folding {
         if unfolded {
             return None;
         }
-        let rules: [(Rule, &dyn Fn() -> Reason); 6] = [
-            (Rule::Vendored, &|| vendored(layout, dir, attributes)),
-            (Rule::Hidden, &|| hidden(layout, dir)),
+        let tests: [(Rule, &dyn Fn() -> Reason); 7] = [
+            (Rule::Vendored, &|| rules::vendored(layout, dir, attributes)),
+            (Rule::Hidden, &|| rules::hidden(layout, dir)),
             (Rule::Scanned, &|| self.scanned(layout, dir)),
-            (Rule::Locales, &|| locale(layout, dir)),
-            (Rule::Shipped, &|| shipped(layout, dir)),
+            (Rule::Locales, &|| rules::locale(layout, dir)),
+            (Rule::Shipped, &|| rules::shipped(layout, dir)),
             (Rule::Fixtures, &|| {
                 fixtures::reason(layout, dir, self.suites.get_or_init(|| NamedSuites::new(layout)))
             }),
+            (Rule::Scanned, &|| rules::read_as_data(layout, dir)),
         ];
-        rules.into_iter().find_map(|(rule, reason)| here(rule, reason()?))
+        tests.into_iter().find_map(|(rule, reason)| here(rule, reason()?))
     }
 
     /// The `.gitignore` line that catches `dir` or its pair. One that names pimap's files is
@@ -183,103 +186,4 @@ fn uses_markdown(sphinx_conf: &str) -> bool {
             .and_then(|rest| rest.split([' ', '.']).next());
         imported.into_iter().chain(line.split(['"', '\'']).skip(1)).any(is_extension)
     })
-}
-
-fn hidden(layout: &Layout, dir: &Dir) -> Reason {
-    (dir.path.name().starts_with('.') && !is_code_package(layout, dir))
-        .then_some("tools load what they find in a dot-directory")
-}
-
-fn vendored(layout: &Layout, dir: &Dir, attributes: &Attributes) -> Reason {
-    const NAMES: &[&str] = &[
-        "vendor",
-        "_vendor",
-        "vendored",
-        "third_party",
-        "third-party",
-        "thirdparty",
-        "3rdparty",
-        "node_modules",
-    ];
-    let is_licence = |entry: &Entry| {
-        ["LICEN", "COPYING", "COPYRIGHT"]
-            .iter()
-            .any(|word| entry.path().name().to_ascii_uppercase().starts_with(word))
-    };
-    match attributes.get(Attributes::VENDORED, &dir.path.join(MAP_FILE)) {
-        Some(marked) => marked.then_some("it has the `linguist-vendored` attribute"),
-        None if is_among(dir.path.name(), NAMES) && !is_prose(layout, dir) => {
-            Some("its name says that it holds other people's code")
-        }
-        None if is_among(parent_name(dir), &["deps", "external", "extern"])
-            && layout.files(dir).any(is_licence) =>
-        {
-            Some("it is a dependency with its own licence")
-        }
-        None if dir.path.name() == "wrapper" && parent_name(dir) == "gradle" => Some("Gradle wrote it"),
-        None => None,
-    }
-}
-
-fn locale(layout: &Layout, dir: &Dir) -> Reason {
-    const NOT_LANGUAGES: &[&str] = &[
-        "api", "app", "bin", "cli", "cmd", "css", "db", "doc", "gen", "js", "lib", "pkg", "src", "ts", "ui",
-        "web",
-    ];
-    let name = dir.path.name();
-    let language = name.split(['_', '-', '@']).next().unwrap_or_default();
-    let is_code = (2..=3).contains(&language.len())
-        && language.bytes().all(|byte| byte.is_ascii_lowercase())
-        && !NOT_LANGUAGES.contains(&language);
-    let is_catalogue = match parent_name(dir) {
-        // These may as well hold programming languages.
-        "lang" | "langs" | "languages" => layout.dir(dir.path.dir().join("en").as_str()).is_some(),
-        parent => is_among(parent, &["locale", "locales", "_locales", "i18n", "l10n", "translations"]),
-    };
-    (is_code && is_catalogue).then_some("it holds one language's translations")
-}
-
-fn shipped(layout: &Layout, dir: &Dir) -> Reason {
-    let name = dir.path.name();
-    let beside = |file: &str| layout.parent(dir).is_some_and(|parent| layout.file(parent, file).is_some());
-    let in_source_set = dir.path.components().rev().nth(2) == Some("src");
-    let reason = match name {
-        "public" | "static" | "wwwroot" => "builds copy everything in it",
-        "res" | "assets" if beside("AndroidManifest.xml") => "Android packages everything in it",
-        "resources" | "res" if in_source_set => "JVM builds package everything in it",
-        _ if name.starts_with("template-") || name.ends_with("_template") => {
-            "a project scaffold is copied whole"
-        }
-        _ if name.ends_with(".xcassets") => "Xcode compiles everything in it",
-        _ if name.ends_with(".d") => "a program loads every file in a `.d` directory",
-        _ => return None,
-    };
-    let is_notes = !name.contains('.')
-        && !in_source_set
-        && is_prose(layout, dir)
-        && layout.subtree(layout.root()).iter().all(|entry| entry.class != Class::Manifest);
-    (!is_code_package(layout, dir) && !is_notes).then_some(reason)
-}
-
-/// Hiding real source is as bad as breaking a build, so a name alone never folds one of these.
-pub(super) fn is_code_package(layout: &Layout, dir: &Dir) -> bool {
-    let marks_package = |entry: &Entry| {
-        matches!(entry.path().name(), "__init__.py" | "mod.rs" | "index.ts" | "index.tsx")
-            || matches!(
-                entry.language,
-                Some(Language::Go | Language::Java | Language::Kotlin | Language::Scala)
-            )
-    };
-    layout.files(dir).any(marks_package)
-        || layout.entry(&format!("{}.rs", dir.path.as_str())).is_some()
-        || layout.is_in_jvm_sources(dir)
-}
-
-fn is_prose(layout: &Layout, dir: &Dir) -> bool {
-    let files = layout.subtree(dir);
-    !files.is_empty() && files.iter().all(|entry| entry.class == Class::Document)
-}
-
-pub(super) fn parent_name(dir: &Dir) -> &str {
-    dir.path.components().rev().nth(1).unwrap_or_default()
 }

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::class::{Class, is_among, is_named_as_test};
-use super::fold::is_code_package;
-use super::layout::{Dir, Entry, Layout};
+use super::Reason;
+use super::rules::is_code_package;
+use crate::model::class::{Class, is_among, is_named_as_test};
+use crate::model::{Dir, Entry, Layout};
 use crate::path::RepoPath;
 
 const NAMES: &[&str] =
@@ -30,8 +31,7 @@ const SUITE_PARTS: &[&str] = &[
 const PICKED_BY_NAME: &[&[&str]] =
     &[&["py"], &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"], &["rb"], &["php"]];
 
-/// Completes "because …" if `dir` is a fixture.
-pub fn reason(layout: &Layout, dir: &Dir, suites: &NamedSuites) -> Option<&'static str> {
+pub fn reason(layout: &Layout, dir: &Dir, suites: &NamedSuites) -> Reason {
     let name = dir.path.name().trim_matches('_');
     if name.eq_ignore_ascii_case("testdata")
         || (is_among(name, NAMES) || name.ends_with("_fixtures")) && !is_code_package(layout, dir)
