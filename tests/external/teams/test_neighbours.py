@@ -98,4 +98,4 @@ def test_eleventy(repo):
     repo.write({".eleventyignore": f"{line}\n"})
     pages = repo.ok("eleventy --to=json")
     assert "guide/start" in pages and ".pi-map" not in pages
-    assert ".eleventyignore" not in repo.ok("pimap init -q && pimap init")
+    assert "to an .eleventyignore" not in repo.ok("pimap init")
