@@ -158,3 +158,12 @@ fn a_pattern_that_merely_contains_pimaps_name_is_no_choice_to_keep_maps_local() 
     repo.write(".gitignore", "api-maps/\n");
     assert_eq!(repo.json(&["explain", "api-maps"])["rule"], "unstorable");
 }
+
+#[test]
+fn an_emptied_go_package_is_not_taken_for_embedded_data() {
+    let repo = Repo::with(&[("db/db.go", "package db\n"), ("db/old/old.go", "package old\n")]).mapped();
+    repo.git(&["mv", "db/old", "db/new"]);
+    repo.remove("db/new/old.go");
+    repo.ok(&["patch"]);
+    assert!(!repo.has("db/new"));
+}

@@ -100,7 +100,7 @@ pub fn read_as_data(layout: &Layout, dir: &Dir) -> Reason {
     const EMBEDDED: &[&str] = &["assets", "migrations", "sql", "templates"];
     let (name, parent) = (dir.path.name(), layout.parent(dir)?);
     let files = layout.subtree(dir);
-    if files.iter().any(|entry| entry.class.is_code() || entry.class == Class::Manifest) {
+    if files.is_empty() || files.iter().any(|entry| entry.class.is_code() || entry.class == Class::Manifest) {
         return None;
     }
     let beside = |extension: &str| layout.files(parent).any(|entry| entry.path().extension() == extension);
