@@ -5,35 +5,36 @@ use crate::git::Repo;
 use crate::snapshot::Snapshot;
 use crate::source::Basis;
 use crate::summary;
+use crate::sync::commit::{self, Verdict};
 use crate::sync::{self, Checks, Effect, Initialised, Patched, Request, Validated};
 
 pub fn init(repo: &Repo, effect: Effect) -> Result<Initialised> {
-    if effect == Effect::Write {
-        summary::follow_moves(repo, &Basis::WorkTree)?;
-    }
-    sync::init(repo, effect)
+    sync::init(open(repo, Basis::WorkTree, &Request::default(), effect)?, effect)
 }
 
 pub fn patch(repo: &Repo, basis: Basis, request: &Request, effect: Effect) -> Result<Patched> {
-    if effect == Effect::Write {
-        follow_moves(repo, &basis, request)?;
-    }
-    sync::patch(repo, basis, request, effect)
+    sync::patch(open(repo, basis, request, effect)?, request, effect)
 }
 
 pub fn validate(repo: &Repo, basis: Basis, request: &Request, checks: Checks) -> Result<Validated> {
-    if checks.fix {
-        follow_moves(repo, &basis, request)?;
-    }
-    let snapshot = Snapshot::for_pairs(repo, basis)?;
+    let snapshot = open(repo, basis, request, Effect::unless(!checks.fix))?;
     let notes = summary::notes(&snapshot);
     let mut report = sync::validate(snapshot, request, checks)?;
     report.patch.notes.extend(notes);
     Ok(report)
 }
 
-fn follow_moves(repo: &Repo, basis: &Basis, request: &Request) -> Result<()> {
+pub fn before_commit(repo: &Repo) -> Result<Verdict<Patched>> {
+    commit::refresh(open(repo, Basis::Staged, &Request::default(), Effect::Write)?)
+}
+
+/// The source, once summaries have followed their files. It is read again only if one moved.
+fn open<'r>(repo: &'r Repo, basis: Basis, request: &Request, effect: Effect) -> Result<Snapshot<'r>> {
     // An unknown revision must stop the run before anything is written.
     request.since.iter().try_for_each(|rev| repo.tree(rev).map(drop))?;
-    summary::follow_moves(repo, basis)
+    let mut snapshot = Snapshot::for_pairs(repo, basis.clone())?;
+    if effect == Effect::Write && summary::follow_moves(&mut snapshot.source)? {
+        return Snapshot::for_pairs(repo, basis);
+    }
+    Ok(snapshot)
 }

@@ -6,10 +6,9 @@ use std::io::{self, Read};
 use super::{Outcome, Session};
 use crate::agent::claude;
 use crate::error::{Error, Result};
-use crate::source::Basis;
-use crate::summary;
 use crate::sync::commit::{self, Verdict};
 use crate::text::count;
+use crate::{refresh, summary};
 
 /// Do the work of a hook
 ///
@@ -69,9 +68,9 @@ impl Args {
 }
 
 fn refresh_staged(session: &Session) -> Result<()> {
-    let repo = session.repo()?;
-    summary::follow_moves(&repo, &Basis::Staged)?;
-    let Some(report) = unless_skipped(session, commit::refresh(&repo)?) else { return Ok(()) };
+    let Some(report) = unless_skipped(session, refresh::before_commit(&session.repo()?)?) else {
+        return Ok(());
+    };
     let files = report.written.len() + report.removed.len();
     if files > 0 {
         session.notes(&report.notes);

@@ -8,22 +8,21 @@ use super::ledger::{self, Ledger};
 use super::upkeep::{Upkeep, moved_directory};
 use crate::config::summaries::FILE;
 use crate::error::Result;
-use crate::git::{Change, ObjectId, Repo};
+use crate::git::{Change, ObjectId};
 use crate::path::RepoPath;
 use crate::source::{Basis, Source};
 use crate::sync::Effect;
 
-/// Rewrites the summaries file of `basis`, if it has one and a summarised path has moved.
-pub fn follow_moves(repo: &Repo, basis: &Basis) -> Result<()> {
-    let file = RepoPath::new(FILE);
+/// Rewrites the summaries file if a summarised path has moved, and says whether it did.
+pub fn follow_moves(source: &mut Source<'_>) -> Result<bool> {
+    let (repo, file) = (source.repo, RepoPath::new(FILE));
     // What `git commit PATH` stages would be missing from the real index.
     if !file.under(repo.root()).is_file() || repo.is_partial_commit() {
-        return Ok(());
+        return Ok(false);
     }
-    let mut source = Source::open(repo, basis.clone())?;
     let renames = exact_renames(&repo.diff(repo.head_tree(), &mut source.listing)?);
     if renames.is_empty() || !source.unmerged.is_empty() {
-        return Ok(());
+        return Ok(false);
     }
     let document = source.config.summaries.document();
     let is_gone = |path: &&RepoPath| {
@@ -41,10 +40,10 @@ pub fn follow_moves(repo: &Repo, basis: &Basis) -> Result<()> {
         dropped: Vec::new(),
     };
     if upkeep.moved.is_empty() || !document.faults.is_empty() {
-        return Ok(());
+        return Ok(false);
     }
-    if *basis == Basis::WorkTree {
-        return Ledger::open(repo, Effect::Write)?.update(|document| upkeep.apply(document));
+    if source.basis == Basis::WorkTree {
+        return Ledger::open(repo, Effect::Write)?.update(|document| upkeep.apply(document)).map(|()| true);
     }
 
     let mut updated = document.clone();
@@ -54,7 +53,7 @@ pub fn follow_moves(repo: &Repo, basis: &Basis) -> Result<()> {
     if repo.disk().read(&file)?.map(|bytes| repo.blob_id(&bytes)) == staged {
         repo.disk().write(&file, text.as_bytes())?;
     }
-    repo.stage(&BTreeMap::from([(file, Some(text.as_str()))]))
+    repo.stage(&BTreeMap::from([(file, Some(text.as_str()))])).map(|()| true)
 }
 
 /// Each removed file, and an added one with its content: of the same name, if there is a choice.

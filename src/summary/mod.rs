@@ -195,5 +195,6 @@ fn refresh_pairs(snapshot: &Snapshot<'_>) -> Result<Vec<RepoPath>> {
         return Ok(Vec::new());
     }
     let _lock = ledger::lock(snapshot.source.repo);
-    Ok(sync::patch(snapshot.source.repo, Basis::WorkTree, &sync::Request::default(), Effect::Write)?.written)
+    let now = Snapshot::for_pairs(snapshot.source.repo, Basis::WorkTree)?;
+    Ok(sync::patch(now, &sync::Request::default(), Effect::Write)?.written)
 }

@@ -25,8 +25,9 @@ pub enum Verdict<T> {
 }
 
 /// Maps what is staged, and stages the pairs.
-pub fn refresh(repo: &Repo) -> Result<Verdict<Patched>> {
-    with_plan(repo, |mut snapshot, plan| {
+pub fn refresh(staged: Snapshot<'_>) -> Result<Verdict<Patched>> {
+    let repo = staged.source.repo;
+    with_plan(staged, |mut snapshot, plan| {
         if repo.is_partial_commit() {
             remember(repo, plan.edits())?;
         }
@@ -36,11 +37,14 @@ pub fn refresh(repo: &Repo) -> Result<Verdict<Patched>> {
 
 /// Checks the staged pairs, and writes nothing.
 pub fn check(repo: &Repo) -> Result<Verdict<Validated>> {
-    with_plan(repo, |snapshot, plan| judge(snapshot, plan, &Request::default(), Checks::default()))
+    let staged = Snapshot::open(repo, Basis::Staged)?;
+    with_plan(staged, |snapshot, plan| judge(snapshot, plan, &Request::default(), Checks::default()))
 }
 
-fn with_plan<T>(repo: &Repo, act: impl FnOnce(Snapshot<'_>, &Plan) -> Result<T>) -> Result<Verdict<T>> {
-    let mut snapshot = Snapshot::open(repo, Basis::Staged)?;
+fn with_plan<T>(
+    mut snapshot: Snapshot<'_>,
+    act: impl FnOnce(Snapshot<'_>, &Plan) -> Result<T>,
+) -> Result<Verdict<T>> {
     if !is_mapped(&snapshot.source)? {
         return Ok(Verdict::Unmapped);
     }

@@ -9,7 +9,6 @@ use super::{Effect, Patched, Plan, Request, carry_out, compare, packaging, write
 use crate::block::Block;
 use crate::config;
 use crate::error::Result;
-use crate::git::Repo;
 use crate::model::{Layout, Rule};
 use crate::pair::Parsed;
 use crate::path::RepoPath;
@@ -32,8 +31,8 @@ pub struct Initialised {
     pub patch: Patched,
 }
 
-pub fn init(repo: &Repo, effect: Effect) -> Result<Initialised> {
-    let mut snapshot = Snapshot::for_pairs(repo, Basis::WorkTree)?;
+pub fn init(mut snapshot: Snapshot<'_>, effect: Effect) -> Result<Initialised> {
+    let repo = snapshot.source.repo;
     compare::require_storable_root(snapshot.layout())?;
     refuse_newer_pairs(&snapshot)?;
     let settings = settings_to_write(&snapshot.source)?;

@@ -21,7 +21,6 @@ use similar::TextDiff;
 pub use sizing::Mode;
 
 use crate::error::Result;
-use crate::git::Repo;
 use crate::pair::FORMAT;
 use crate::snapshot::Snapshot;
 use crate::source::Basis;
@@ -40,8 +39,7 @@ impl Effect {
 }
 
 /// Refreshes the affected chain.
-pub fn patch(repo: &Repo, basis: Basis, request: &Request, effect: Effect) -> Result<Patched> {
-    let mut snapshot = Snapshot::for_pairs(repo, basis)?;
+pub fn patch(mut snapshot: Snapshot<'_>, request: &Request, effect: Effect) -> Result<Patched> {
     let plan = Plan::new(&mut snapshot, request)?;
     carry_out(&mut snapshot, &plan, effect)
 }
