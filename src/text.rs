@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use sha2::{Digest, Sha256};
+
 /// The longest sentence shown for a file or a directory, in characters.
 pub const SENTENCE_LIMIT: usize = 200;
 
@@ -120,6 +122,15 @@ pub fn sample(items: impl ExactSizeIterator<Item = impl ToString>) -> Option<Str
     let names: Vec<String> = items.take(SHOWN).map(|item| item.to_string()).collect();
     let more = if total > SHOWN { format!(" and {} more", total - SHOWN) } else { String::new() };
     (total > 0).then(|| names.join(", ") + &more)
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Whether `name` is one of `names`, in any letter case.
+pub fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// The one of `known` that `typed` may be a slip for.

@@ -2,14 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::{Outcome, Session};
 use crate::error::Result;
 use crate::snapshot::Snapshot;
 use crate::source::Basis;
 use crate::tree::{Options, tree};
-use crate::{summary, text};
+use crate::{activity, summary, text};
 
 /// Show the repository as a tree, with one sentence for each file and directory
 #[derive(clap::Args)]
@@ -26,9 +25,9 @@ pub struct Args {
     /// Show only this many levels
     #[arg(long, value_name = "N")]
     depth: Option<NonZeroUsize>,
-    /// Show only files changed within this time, such as 12h, 7d or 2w
-    #[arg(long, value_name = "AGE", value_parser = age)]
-    recent: Option<Duration>,
+    /// Show only files changed within this time, such as 12h, 7d or 2w, or since a date
+    #[arg(long, value_name = "AGE")]
+    recent: Option<String>,
     /// Show this commit instead of the work tree
     #[arg(long)]
     rev: Option<String>,
@@ -41,7 +40,7 @@ impl Args {
             dir: self.dir.map(|dir| session.locate(&repo, &dir)).transpose()?.unwrap_or_default(),
             budget: self.budget.map(NonZeroUsize::get),
             depth: self.depth.map(NonZeroUsize::get),
-            recent: self.recent,
+            changed_since: self.recent.as_deref().map(activity::parse_since).transpose()?,
             awaits_summary: summary::provider_is_set().then_some(summary::is_wanted),
             ..Options::default()
         };
@@ -53,18 +52,4 @@ impl Args {
         session.notes([format!("about {}{cut}", text::count(tree.tokens, "token"))]);
         Ok(Outcome::Success)
     }
-}
-
-fn age(typed: &str) -> Result<Duration, &'static str> {
-    const HOUR: u64 = 3600;
-    const EXPECTED: &str = "give a number of hours, days or weeks, such as 12h, 7d or 2w";
-    let typed = typed.trim().to_ascii_lowercase();
-    let (number, unit) = typed.split_at(typed.find(|c: char| !c.is_ascii_digit()).ok_or(EXPECTED)?);
-    let seconds = match unit.trim() {
-        "h" | "hour" | "hours" => HOUR,
-        "d" | "day" | "days" => 24 * HOUR,
-        "w" | "week" | "weeks" => 7 * 24 * HOUR,
-        _ => return Err(EXPECTED),
-    };
-    Ok(Duration::from_secs(number.parse::<u64>().map_err(|_| EXPECTED)?.saturating_mul(seconds)))
 }

@@ -3,6 +3,7 @@
 use super::code::{self, Code};
 use super::{Analysis, documents, script};
 use crate::path::RepoPath;
+use crate::text::is_among;
 
 enum Reader {
     /// A programming language.
@@ -68,15 +69,15 @@ impl Language {
     /// The language of a path, in any letter case. Its content is not consulted.
     pub fn of(path: &RepoPath) -> Option<Self> {
         let extension = path.extension();
-        if let Some(row) = TABLE.iter().find(|row| is_any(extension, row.extensions)) {
+        if let Some(row) = TABLE.iter().find(|row| is_among(extension, row.extensions)) {
             return Some(row.language);
         }
         let first_part = path.name().split('.').next().unwrap_or_default();
-        if is_any(first_part, &["dockerfile", "containerfile"]) && !is_any(extension, &["dockerignore"]) {
+        if is_among(first_part, &["dockerfile", "containerfile"]) && !is_among(extension, &["dockerignore"]) {
             Some(Self::Dockerfile)
-        } else if is_any(extension, &["yml", "yaml"]) && is_ci_workflow(path) {
+        } else if is_among(extension, &["yml", "yaml"]) && is_ci_workflow(path) {
             Some(Self::CiWorkflow)
-        } else if is_any(extension, &["yml", "yaml", "json"]) && is_openapi(path) {
+        } else if is_among(extension, &["yml", "yaml", "json"]) && is_openapi(path) {
             Some(Self::OpenApi)
         } else if is_text_document(path) {
             Some(Self::Rst)
@@ -105,6 +106,11 @@ impl Language {
         matches!(self.row().reader, Reader::Code(_))
     }
 
+    /// Whether it is JavaScript, or is compiled to it.
+    pub fn is_javascript(self) -> bool {
+        matches!(self, Self::JavaScript | Self::TypeScript | Self::Tsx | Self::Vue | Self::Svelte)
+    }
+
     pub fn is_prose(self) -> bool {
         matches!(self.row().reader, Reader::Prose(_))
     }
@@ -126,32 +132,28 @@ impl Language {
     }
 }
 
-fn is_any(word: &str, choices: &[&str]) -> bool {
-    choices.iter().any(|choice| choice.eq_ignore_ascii_case(word))
-}
-
 fn is_ci_workflow(path: &RepoPath) -> bool {
-    is_any(path.dir_str(), &[".github/workflows", ".gitea/workflows", ".forgejo/workflows", ".circleci"])
-        || is_any(path.stem(), &[".gitlab-ci"])
+    is_among(path.dir_str(), &[".github/workflows", ".gitea/workflows", ".forgejo/workflows", ".circleci"])
+        || is_among(path.stem(), &[".gitlab-ci"])
 }
 
 fn is_openapi(path: &RepoPath) -> bool {
-    path.stem().split(['.', '-', '_']).any(|word| is_any(word, &["openapi", "swagger"]))
+    path.stem().split(['.', '-', '_']).any(|word| is_among(word, &["openapi", "swagger"]))
 }
 
 /// Plain-text READMEs, and `.txt` among documentation, are often reStructuredText.
 fn is_text_document(path: &RepoPath) -> bool {
-    let is_txt = is_any(path.extension(), &["txt"]);
-    if is_any(path.stem(), &["readme"]) {
+    let is_txt = is_among(path.extension(), &["txt"]);
+    if is_among(path.stem(), &["readme"]) {
         return is_txt || path.extension().is_empty();
     }
-    let is_docs = |name: &str| is_any(name, &["doc", "docs", "documentation"]);
+    let is_docs = |name: &str| is_among(name, &["doc", "docs", "documentation"]);
     // Deeper down, these are pages about requirements and not lists for pip.
-    let is_for_pip = || is_any(path.stem(), &["requirements", "constraints"]) && is_docs(path.dir().name());
+    let is_for_pip = || is_among(path.stem(), &["requirements", "constraints"]) && is_docs(path.dir().name());
     is_txt
         && path.components().any(is_docs)
         && !is_for_pip()
-        && !is_any(path.stem(), &["cmakelists", "robots", "license"])
+        && !is_among(path.stem(), &["cmakelists", "robots", "license"])
 }
 
 fn may_be_script(name: &str) -> bool {
@@ -178,7 +180,7 @@ fn may_be_script(name: &str) -> bool {
         "rakefile",
         "unlicense",
     ];
-    !name.starts_with('.') && !is_any(name.split(['-', '_']).next().unwrap_or(name), NEVER)
+    !name.starts_with('.') && !is_among(name.split(['-', '_']).next().unwrap_or(name), NEVER)
 }
 
 #[cfg(test)]

@@ -23,6 +23,7 @@ mod yaml;
 pub use facts::*;
 pub use language::Language;
 pub use preamble::analyze_preamble;
+pub use script::interpreter;
 pub use sentence::first_sentence;
 
 use crate::text;

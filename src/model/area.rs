@@ -1,7 +1,8 @@
 //! Whether a directory is source, tests, docs or something else beside the source.
 
-use super::class::{Class, is_among};
+use super::class::Class;
 use super::layout::{Dir, Entry, Layout};
+use crate::text::is_among;
 
 /// The part of a repository that a directory belongs to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,6 +5,7 @@ use crate::extract::Language;
 use crate::extract::manifest::Format;
 use crate::path::RepoPath;
 use crate::source;
+use crate::text::is_among;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -63,6 +64,12 @@ pub fn is_named_as_test(path: &RepoPath) -> bool {
     }
 }
 
+/// What a test's name says that it tests: `cart` for `test_cart` and `cart.spec`, `Cart` for `CartTest`.
+pub fn tested_name(stem: &str) -> &str {
+    const ENDINGS: [&str; 7] = ["_tests", "_test", "_spec", ".test", ".spec", "Tests", "Test"];
+    ENDINGS.iter().find_map(|end| stem.strip_suffix(end)).or(stem.strip_prefix("test_")).unwrap_or(stem)
+}
+
 /// Whether a path is a test or documentation by its names alone, with no layout at hand.
 pub fn looks_like_test_or_doc(path: &RepoPath) -> bool {
     matches!(Class::of(path, Language::of(path)), Class::Test | Class::Document)
@@ -105,10 +112,6 @@ pub fn is_named_as_generated(path: &RepoPath) -> bool {
 
 pub fn is_readme(path: &RepoPath) -> bool {
     path.stem().eq_ignore_ascii_case("readme")
-}
-
-pub fn is_among(name: &str, names: &[&str]) -> bool {
-    names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Whether this is one of the documents that every project has, whose name says it all.

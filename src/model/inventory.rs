@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::class::{is_among, is_named_as_test};
+use super::class::{is_named_as_test, tested_name};
 use super::layout::{Dir, Entry};
 use super::summary::is_package_file;
 use super::{Area, Class, Model, Rule, wording};
 use crate::extract::{Language, Symbol, SymbolKind};
+use crate::text::is_among;
 
 /// Names that could stand in any directory, and so are the first to go from a long list.
 const GENERIC: &[&str] = &[
@@ -155,13 +156,11 @@ impl Inventory<'_, '_> {
 /// What a file is about by its name: the stem, less what marks it as a test or as declarations.
 fn subject(entry: &Entry) -> &str {
     let stem = entry.path().stem();
-    if entry.class != Class::Test {
-        return stem.strip_suffix(".d").unwrap_or(stem);
+    match stem {
+        _ if entry.class != Class::Test => stem.strip_suffix(".d").unwrap_or(stem),
+        "tests" | "conftest" => "",
+        _ => tested_name(stem).trim_end_matches('_'),
     }
-    let bare = ["_test", ".test", ".spec", "_spec", "Tests", "Test", "tests", "conftest"]
-        .iter()
-        .find_map(|end| stem.strip_suffix(end));
-    bare.or(stem.strip_prefix("test_")).unwrap_or(stem).trim_end_matches('_')
 }
 
 fn kind_of_code(dir: &Dir, files: &[&Entry]) -> String {

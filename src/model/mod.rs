@@ -20,7 +20,7 @@ mod workflows;
 
 pub use arch::Arch;
 pub use area::Area;
-pub use class::{Class, is_layout_input, is_named_as_test, looks_like_test_or_doc};
+pub use class::{Class, is_layout_input, is_named_as_test, looks_like_test_or_doc, tested_name};
 pub use fold::Rule;
 pub use layout::{Dir, Entry, Layout};
 pub use resolve::{Resolved, Resolver, Target};

@@ -1,13 +1,13 @@
 //! What a directory is for: the first of a chain of sources that says more than its name.
 
-use super::class::{self, is_among};
+use super::class::{self};
 use super::inventory::{self, is_content};
 use super::layout::{Dir, Entry};
 use super::summary::is_package_file;
 use super::wording::{is_statement, same_name, says_more};
 use super::{Area, Class, Model};
 use crate::extract::{self, Language};
-use crate::text::{self, SENTENCE_LIMIT};
+use crate::text::{self, SENTENCE_LIMIT, is_among};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Role {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::evidence::{Evidence, Kind, short_name};
-use crate::model::Entry;
+use crate::model::{Entry, tested_name};
 
 /// A test that changed with a file this often is taken to cover it.
 const MIN_SHARED_COMMITS: usize = 3;
@@ -50,9 +50,7 @@ fn namesake(e: &Evidence<'_>, file: usize) -> Option<usize> {
 
 /// What a file is named after: `parser` for `parser.go`, `test_parser.py` and `parser/mod.rs`.
 fn subject(entry: &Entry) -> &str {
-    let name = short_name(entry);
-    let endings = ["_tests", "_test", "_spec", ".test", ".spec", "Tests", "Test"];
-    endings.iter().find_map(|ending| name.strip_suffix(ending)).or(name.strip_prefix("test_")).unwrap_or(name)
+    tested_name(short_name(entry))
 }
 
 /// How many directory names two files share, and then how few the first has.

@@ -2,6 +2,7 @@
 
 use crate::config;
 use crate::path::RepoPath;
+use crate::text::is_among;
 
 pub const INDEX_FILE: &str = ".pi-map.index.md";
 pub const MAP_FILE: &str = ".pi-map.md";
@@ -37,10 +38,10 @@ pub fn is_secret(path: &RepoPath) -> bool {
         &["env", "pem", "key", "p8", "p12", "pfx", "ppk", "jks", "keystore", "kdbx", "tfvars", "tfstate"];
     const DATA_STEMS: &[&str] = &["secret", "secrets", "credentials"];
     const DATA: &[&str] = &["json", "yaml", "yml", "toml", "ini", "txt"];
-    let among = |part: &str, list: &[&str]| list.iter().any(|item| item.eq_ignore_ascii_case(part));
+
     let (name, extension) = (path.name(), path.extension());
     name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(".env"))
-        || among(name, NAMES)
-        || among(extension, EXTENSIONS)
-        || among(path.stem(), DATA_STEMS) && among(extension, DATA)
+        || is_among(name, NAMES)
+        || is_among(extension, EXTENSIONS)
+        || is_among(path.stem(), DATA_STEMS) && is_among(extension, DATA)
 }

@@ -1,7 +1,6 @@
 //! The SHA-256 of what a summary describes: a file's text, or the names in a directory.
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest as _, Sha256};
 
 use super::queue::Subject;
 use crate::cache::{Key, Store};
@@ -23,7 +22,7 @@ pub struct Digest {
 
 impl Digest {
     pub fn is_empty(&self) -> bool {
-        !self.has_words && self.sha256 == hex(b"")
+        !self.has_words && self.sha256 == text::sha256(b"")
     }
 }
 
@@ -52,8 +51,10 @@ impl<'a> Digests<'a> {
         let key = Key::new(&[file.id.as_bytes(), crate::cache::EXTRACTOR_ID.as_bytes()]);
         self.store.get(key).or_else(|| {
             let bytes = self.snapshot.source.read(file, MAX_BYTES).ok()?;
-            let digest = text::decode(&bytes)
-                .map_or_else(|| Digest { sha256: hex(&bytes), has_words: false }, |text| of_text(&text));
+            let digest = text::decode(&bytes).map_or_else(
+                || Digest { sha256: text::sha256(&bytes), has_words: false },
+                |text| of_text(&text),
+            );
             self.store.put(key, &digest);
             Some(digest)
         })
@@ -71,9 +72,5 @@ impl<'a> Digests<'a> {
 }
 
 fn of_text(text: &str) -> Digest {
-    Digest { sha256: hex(text.as_bytes()), has_words: text.contains(char::is_alphabetic) }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    Digest { sha256: text::sha256(text.as_bytes()), has_words: text.contains(char::is_alphabetic) }
 }

@@ -8,7 +8,6 @@ mod sentences;
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::time::Duration;
 
 use detail::{Shown, Step};
 use outline::Outline;
@@ -36,8 +35,8 @@ pub struct Options {
     pub max_chars: Option<usize>,
     /// How many levels to show below `dir`.
     pub depth: Option<usize>,
-    /// Show only the files that changed within this time, committed or not.
-    pub recent: Option<Duration>,
+    /// Show only the files that changed since then, committed or not.
+    pub changed_since: Option<jiff::Timestamp>,
     /// Picks the text files that show `[generating...]` while they have no sentence.
     pub awaits_summary: Option<fn(&Layout, &Entry) -> bool>,
 }
@@ -96,7 +95,7 @@ pub fn tree(snapshot: &Snapshot<'_>, options: &Options) -> Result<Tree> {
 fn outline<'a>(snapshot: &'a Snapshot<'_>, options: &Options) -> Result<(Outline<'a>, Vec<String>)> {
     let defaults = &snapshot.source.config.tree;
     let top = directory(snapshot, &options.dir)?;
-    let recent = options.recent.map(|span| recent::changes(&snapshot.source, span)).transpose()?;
+    let recent = options.changed_since.map(|time| recent::changes(&snapshot.source, time)).transpose()?;
     let hide = Patterns::from_lines(&defaults.hide);
     let is_asked_for = hide.selecting(&top.path, true).is_some();
     let include = |entry: &Entry| {

@@ -1,7 +1,6 @@
 //! The files that changed lately.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use crate::error::Result;
 use crate::path::RepoPath;
@@ -12,11 +11,11 @@ pub struct Recent {
     pub note: Option<String>,
 }
 
-/// What differs from the branch as it stood `span` ago, so work that was merged since then counts,
+/// What differs from the branch as it stood at `time`, so work that was merged since then counts,
 /// and so does what is not committed yet.
-pub fn changes(source: &Source<'_>, span: Duration) -> Result<Recent> {
+pub fn changes(source: &Source<'_>, time: jiff::Timestamp) -> Result<Recent> {
     let repo = source.repo;
-    let since = jiff::Timestamp::now().as_second().saturating_sub_unsigned(span.as_secs());
+    let since = time.as_second();
     let rev = if let Basis::Rev(rev) = &source.basis { rev } else { "HEAD" };
     let oldest = repo.commit_id(rev).and_then(|tip| repo.commit_as_of(tip, since));
     let (base, note) = match oldest {

@@ -2,12 +2,12 @@
 
 use regex::Regex;
 
+use crate::extract::interpreter;
+
 /// Whether a shell runs it. Git and husky both give a script with no `#!` line to `sh`.
 pub fn is_shell(script: &str) -> bool {
-    let Some(shebang) = script.strip_prefix("#!") else { return true };
-    let words = shebang.lines().next().unwrap_or_default().split_whitespace();
-    let mut programs = words.filter(|word| !word.starts_with('-')).filter_map(|word| word.rsplit('/').next());
-    matches!(programs.find(|&program| program != "env"), Some("sh" | "bash" | "dash" | "ash" | "ksh" | "zsh"))
+    !script.starts_with("#!")
+        || matches!(interpreter(script), Some("sh" | "bash" | "dash" | "ash" | "ksh" | "zsh"))
 }
 
 /// Whether it looks at its own file name, as one script that serves many hooks does.

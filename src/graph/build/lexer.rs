@@ -140,7 +140,7 @@ impl<'t> Lexer<'t> {
     }
 
     fn may_start_regex(&self) -> bool {
-        is_javascript(self.language)
+        self.language.is_javascript()
             && matches!(self.previous, "(" | "," | "=" | ":" | "[" | "!" | "&" | "|" | "?" | "return")
     }
 
@@ -250,7 +250,7 @@ impl<'t> Lexer<'t> {
             (Language::Python, "from" | "import") if starts_line() => {
                 self.skip_past(if line().contains("import (") { ")" } else { "\n" });
             }
-            (language, "import") if is_javascript(language) && starts_line() => {
+            (language, "import") if language.is_javascript() && starts_line() => {
                 self.at += rest.find(['"', '\'', ';']).unwrap_or(rest.len());
             }
             (_, "import" | "package" | "using") if starts_line() && !line().contains(['(', '=']) => {
@@ -267,13 +267,6 @@ impl<'t> Lexer<'t> {
     fn skip_past(&mut self, end: &str) {
         self.at += self.rest().find(end).map_or(self.rest().len(), |at| at + end.len());
     }
-}
-
-pub fn is_javascript(language: Language) -> bool {
-    matches!(
-        language,
-        Language::JavaScript | Language::TypeScript | Language::Tsx | Language::Vue | Language::Svelte
-    )
 }
 
 fn is_word(c: char) -> bool {

@@ -1,6 +1,5 @@
 //! Names that are shared by a whole directory or package, and not imported from one file.
 
-use super::lexer::is_javascript;
 use super::names::{Names, Place, Trail, only};
 use crate::extract::{Language, SymbolKind};
 use crate::graph::records::{Class, File, FileId};
@@ -49,7 +48,7 @@ impl<'a> Names<'a> {
         let mut offered = self.definitions(name).filter(|&(file, at)| {
             self.symbol((file, at)).public && self.files[file].path.is_within(&dir.path)
         });
-        let (file, at) = if is_javascript(language) || language == Language::Swift {
+        let (file, at) = if language.is_javascript() || language == Language::Swift {
             // The package's entry point is built, so its one export of this name stands in.
             trail.assumed = true;
             let mut sources = offered.filter(|(file, _)| self.files[*file].class == Class::Source);

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lexer::is_javascript;
 use super::names::{Names, Place};
 use crate::extract::{Detail, Import, ImportKind, ImportSite, Language, SymbolKind};
 use crate::graph::records::FileId;
@@ -99,7 +98,7 @@ impl<'a> Binder<'_, 'a> {
             Some(Language::Java | Language::Kotlin | Language::Scala | Language::Elixir) => {
                 self.by_last_segment(whole, ".")
             }
-            Some(language) if is_javascript(language) => self.javascript(whole),
+            Some(language) if language.is_javascript() => self.javascript(whole),
             Some(Language::Lua) => self.required(&whole),
             Some(Language::CSharp) if !self.import.names.is_empty() => self.by_last_segment(whole, "."),
             Some(language) if language.is_code() => self.glob(whole),
@@ -204,7 +203,7 @@ impl<'a> Binder<'_, 'a> {
 
     fn glob(&mut self, binding: Binding<'a>) {
         let keeps_private = self.names.entry(self.file).language.is_some_and(|language| {
-            is_javascript(language)
+            language.is_javascript()
                 || matches!(
                     language,
                     Language::Go | Language::Java | Language::Kotlin | Language::Scala | Language::CSharp

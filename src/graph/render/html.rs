@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use super::{Caption, fill};
 use crate::error::{Error, Result};
 use crate::graph::owners::Owners;
 use crate::graph::records::{Class, Confidence, Endpoint, File, FileId, Gap, Graph, Symbol, Unresolved};
 use crate::path::RepoPath;
+use crate::text;
 
 const SCRIPTS: [&str; 4] = [
     include_str!("../../../templates/graph/model.js"),
@@ -80,7 +80,7 @@ pub fn write(graph: &Graph, top: &RepoPath, caption: &Caption) -> Result<String>
         serde_json::to_string(&data).map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))?;
     let page = Page {
         marker: caption.marker,
-        nonce: Sha256::digest(&json).iter().take(16).map(|byte| format!("{byte:02x}")).collect(),
+        nonce: text::sha256(json.as_bytes()),
         style: include_str!("../../../templates/graph/page.css"),
         script: as_one_module(&SCRIPTS),
         // With no `<` in it, nothing in the data can end its element.

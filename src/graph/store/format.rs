@@ -5,7 +5,6 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::{name_of, validate};
 use crate::config::authority::Authority;
@@ -74,7 +73,7 @@ pub fn write(graph: &Graph) -> Result<String> {
                  and a symbol by that and its place in the file, both from 0."
             .into(),
         basis: graph.origin.clone(),
-        sha256: digest(&body),
+        sha256: text::sha256(body.as_bytes()),
     };
     Ok(format!("{}\n{body}", serde_json::to_string(&header).map_err(failed)?))
 }
@@ -91,7 +90,7 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Graph, Fault> {
     let text = text::decode(bytes).ok_or_else(|| Fault::Damaged("it is not text".into()))?;
     let (first, body) = text.split_once('\n').unwrap_or((&text, ""));
     let header = read_header(first)?;
-    if header.sha256 != digest(body) {
+    if header.sha256 != text::sha256(body.as_bytes()) {
         return Err(Fault::Damaged("its records do not match their digest".into()));
     }
     if name_of(&header.basis.id) != name {
@@ -128,10 +127,6 @@ fn read_header(line: &str) -> Result<Header, Fault> {
     }
     serde_json::from_value(header)
         .map_err(|cause| Fault::Incompatible(format!("its header is incomplete: {cause}")))
-}
-
-fn digest(body: &str) -> String {
-    Sha256::digest(body).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Fault {

@@ -4,9 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::Reason;
 use super::rules::is_code_package;
-use crate::model::class::{Class, is_among, is_named_as_test};
+use crate::model::class::{Class, is_named_as_test};
 use crate::model::{Dir, Entry, Layout};
 use crate::path::RepoPath;
+use crate::text::is_among;
 
 const NAMES: &[&str] =
     &["fixture", "fixtures", "snapshots", "golden", "goldens", "test-fixtures", "test_data", "test-data"];

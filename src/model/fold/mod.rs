@@ -10,13 +10,13 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use self::fixtures::NamedSuites;
-use super::class::is_among;
 use super::layout::{Dir, Entry, Layout, ReadText};
 use crate::config::Config;
 use crate::extract::manifest::Format;
 use crate::git::{Attributes, Patterns};
 use crate::path::RepoPath;
 use crate::source::{INDEX_FILE, MAP_FILE};
+use crate::text::is_among;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]

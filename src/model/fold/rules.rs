@@ -3,9 +3,9 @@
 use super::Reason;
 use crate::extract::Language;
 use crate::git::Attributes;
-use crate::model::class::is_among;
 use crate::model::{Area, Class, Dir, Entry, Layout};
 use crate::source::MAP_FILE;
+use crate::text::is_among;
 
 pub fn hidden(layout: &Layout, dir: &Dir) -> Reason {
     (dir.path.name().starts_with('.') && !is_code_package(layout, dir))

@@ -99,11 +99,7 @@ impl<'a> Resolver<'a> {
             _ if import.kind == ImportKind::WikiLink => self.wiki_link(dir, &import.spec).into(),
             Language::Python => return self.python(dir, import),
             Language::Rust => self.rust(from, dir, import, scope),
-            Language::JavaScript
-            | Language::TypeScript
-            | Language::Tsx
-            | Language::Vue
-            | Language::Svelte => self.node(dir, &import.spec).into(),
+            _ if language.is_javascript() => self.node(dir, &import.spec).into(),
             Language::Go => self.go(dir, &import.spec).into(),
             Language::Java | Language::Kotlin | Language::Scala => self.jvm(dir, &import.spec),
             Language::C | Language::Cpp | Language::Protobuf => self.c(dir, import),

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::class::is_named_as_test;
+use crate::model::class::{is_named_as_test, tested_name};
 use crate::model::{Area, Class, Dir, Entry, Layout};
 use crate::path::RepoPath;
 
@@ -126,10 +126,14 @@ impl<'a> Index<'a> {
                     {
                         index.suites.entry(parent).or_default().push(dir);
                     }
-                    index.tests.entry((parent, subject(name))).or_default().push(&dir.path);
+                    index.tests.entry((parent, tested_name(name))).or_default().push(&dir.path);
                     for path in layout.files(dir).filter(|entry| entry.class == Class::Test).map(Entry::path)
                     {
-                        index.tests.entry((dir.path.as_str(), subject(path.stem()))).or_default().push(path);
+                        index
+                            .tests
+                            .entry((dir.path.as_str(), tested_name(path.stem())))
+                            .or_default()
+                            .push(path);
                     }
                 }
                 _ => {}
@@ -148,11 +152,6 @@ fn is_home(layout: &Layout, dir: &Dir) -> bool {
     dir.test_root.as_ref() == Some(&dir.path)
         && !dir.path.name().trim_matches('_').contains(['-', '_'])
         && layout.subtree(dir).iter().any(is_test)
-}
-
-fn subject(name: &str) -> &str {
-    let bare = ["_tests", "_test", ".test", ".spec", "_spec"].iter().find_map(|end| name.strip_suffix(end));
-    bare.or(name.strip_prefix("test_")).unwrap_or(name)
 }
 
 fn first_found(mut searches: impl Iterator<Item = Vec<RepoPath>>) -> Vec<RepoPath> {

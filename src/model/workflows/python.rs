@@ -87,15 +87,13 @@ fn runner_script(site: &Site<'_>) -> Option<String> {
     Some(format!("python {}", word(script.path().relative_to(&site.dir.path)?)))
 }
 
-/// A lock file says which tool owns the environment. That of a uv workspace is above its members.
+/// The nearest lock file says which tool owns the environment.
 fn launch(site: &Site<'_>, dir: &Dir, command: &str) -> String {
-    let owner = [("uv.lock", "uv run "), ("poetry.lock", "poetry run "), ("pdm.lock", "pdm run ")]
-        .into_iter()
-        .find(|(lock, _)| {
-            site.layout
-                .ancestors(dir)
-                .take(if *lock == "uv.lock" { usize::MAX } else { 1 })
-                .any(|dir| site.has_file(dir, lock))
-        });
+    const OWNERS: [(&str, &str); 3] =
+        [("uv.lock", "uv run "), ("poetry.lock", "poetry run "), ("pdm.lock", "pdm run ")];
+    let owner = site
+        .layout
+        .ancestors(dir)
+        .find_map(|dir| OWNERS.into_iter().find(|(lock, _)| site.has_file(dir, lock)));
     format!("{}{command}", owner.map_or("", |(_, prefix)| prefix))
 }
