@@ -133,9 +133,14 @@ impl Inventory<'_, '_> {
         if sources.iter().any(|entry| entry.path().extension() == "h") {
             names.dedup();
         }
+        // A variable is a poor role, but better than the directory's name over again.
+        let has_own_name = |entry: &&Entry| wording::says_more(subject(entry), self.dir.path.name());
+        let are_minor = symbols.first().is_none_or(|symbol| symbol.kind >= SymbolKind::Const);
+        if are_minor && sources.iter().any(has_own_name) {
+            return None;
+        }
         // Files that each define a `Command` or a `Migration` are told apart by their names.
         let is_telling = names.iter().collect::<BTreeSet<_>>().len() == names.len()
-            && symbols.first().is_some_and(|symbol| symbol.kind < SymbolKind::Const)
             && wording::says_more(&names.join(" "), self.dir.path.name());
         is_telling.then(|| format!("Defines {}", wording::list(names)))
     }

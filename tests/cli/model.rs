@@ -39,6 +39,8 @@ fn each_fallback_gives_a_role() {
                 "# ![Logo](a.png)\n\n### [Demo](/d) [Docs](/e)\n\nIt shows off a whole stack.\n"
             ),
             ("app/Tools/Slug.php", ""),
+            ("limits/limits.py", "MAX_ROWS = 9\n"),
+            ("hooks/post_gen.py", "path = 1\n"),
             ("mixed/view.php", ""),
             ("mixed/page.js", ""),
             ("names/utils.py", ""),
