@@ -41,6 +41,7 @@ fn uninstall_restores_the_users_bytes() {
     for (agents, settings, servers) in [
         ("# Rules\r\n\r\nBe kind.", mine, "{\"mcpServers\": {}}"),
         ("\u{feff}# Rules\n", "\u{feff}{\r\n\t\"model\": \"x\"\r\n}\r\n", "{ }"),
+        ("", "{}", ""),
         ("Rules\n\n\n", "", r#"{"mcpServers": {"pimap": {"command": "/opt/pimap"}}}"#),
     ] {
         let repo = Repo::with(&[("AGENTS.md", agents), (SETTINGS, settings), (".mcp.json", servers)]);

@@ -3,7 +3,6 @@
 use super::{Direction, Part};
 use crate::block::Block;
 use crate::error::{Error, Result};
-use crate::git::Repo;
 use crate::path::RepoPath;
 use crate::text;
 
@@ -56,7 +55,7 @@ impl Part for Marked {
         self.path.clone()
     }
 
-    fn edit(&self, _: &Repo, old: Option<&[u8]>, direction: Direction) -> Result<Option<Vec<u8>>> {
+    fn edit(&self, old: Option<&[u8]>, direction: Direction) -> Result<Option<Vec<u8>>> {
         let add = |base: &[u8]| self.block.upsert(&self.path, base, &self.body).map(Some);
         let Some(old) = old else {
             return if direction == Direction::Install { add(self.head.as_bytes()) } else { Ok(None) };

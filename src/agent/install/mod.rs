@@ -3,6 +3,7 @@
 mod git;
 mod hook_script;
 mod marked;
+mod originals;
 mod report;
 mod settings;
 
@@ -43,7 +44,13 @@ trait Part {
     fn path(&self) -> RepoPath;
 
     /// The file's content with this part added or removed; `None` for no file.
-    fn edit(&self, repo: &Repo, old: Option<&[u8]>, direction: Direction) -> Result<Option<Vec<u8>>>;
+    fn edit(&self, old: Option<&[u8]>, direction: Direction) -> Result<Option<Vec<u8>>>;
+}
+
+/// One file's content before and after; `None` for no file.
+struct Edit {
+    old: Option<Vec<u8>>,
+    new: Option<Vec<u8>>,
 }
 
 pub fn install(repo: &Repo, targets: &[Target]) -> Result<Setup> {
@@ -83,13 +90,15 @@ pub fn uninstall(repo: &Repo, targets: &[Target]) -> Result<Setup> {
 fn carry_out(repo: &Repo, targets: &[Target], direction: Direction) -> Result<Setup> {
     // Everything is planned first, so that one bad file leaves nothing half installed.
     let with_memory = direction == Direction::Uninstall || repo.root().join(memory::DIRECTORY).is_dir();
-    let mut edits: BTreeMap<RepoPath, Option<Vec<u8>>> = BTreeMap::new();
+    let mut edits: BTreeMap<RepoPath, Edit> = BTreeMap::new();
     for part in targets.iter().flat_map(|target| parts(*target, with_memory)) {
         let path = real_path(repo, &part.path());
         let old = repo.disk().read(&path)?;
-        let new = part.edit(repo, old.as_deref(), direction)?;
+        let undone = old.as_deref().filter(|_| direction == Direction::Uninstall);
+        let original = undone.and_then(|installed| originals::recall(repo, installed));
+        let new = part.edit(original.as_deref().or(old.as_deref()), direction)?;
         if new != old {
-            edits.insert(path, new);
+            edits.insert(path, Edit { old, new });
         }
     }
 
@@ -99,18 +108,25 @@ fn carry_out(repo: &Repo, targets: &[Target], direction: Direction) -> Result<Se
         Direction::Install => git::install(repo, &mut setup)?,
         Direction::Uninstall => git::uninstall(repo, &mut setup)?,
     }
-    for (path, content) in edits {
-        match content {
+    for (path, Edit { old, new }) in edits {
+        match &new {
             Some(bytes) => {
                 fs::create_dir_all(path.dir().under(repo.root()))
                     .map_err(|cause| Error::io("create", path.dir(), &cause))?;
-                repo.disk().write(&path, &bytes)?;
+                repo.disk().write(&path, bytes)?;
                 setup.written.push(path.to_string());
             }
             None => {
                 repo.disk().remove(&path)?;
                 setup.removed.push(path.to_string());
             }
+        }
+        match (direction, old, new) {
+            (Direction::Install, Some(original), Some(installed)) => {
+                originals::keep(repo, &original, &installed)
+            }
+            (Direction::Uninstall, Some(installed), _) => originals::forget(repo, &installed),
+            _ => {}
         }
     }
     Ok(setup)

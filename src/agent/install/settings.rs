@@ -1,16 +1,11 @@
 //! JSON settings files, edited in place so that the user's order and layout stay.
 
-use std::fs;
-use std::path::PathBuf;
-
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::{Value, json};
 
 use super::{Direction, Part};
 use crate::agent::claude;
-use crate::disk;
 use crate::error::{Error, Result};
-use crate::git::Repo;
 use crate::path::RepoPath;
 
 /// Succeeds where pimap is absent or too old, and never exits 2, which would block a stop.
@@ -31,23 +26,13 @@ impl Part for Settings {
         })
     }
 
-    fn edit(&self, repo: &Repo, old: Option<&[u8]>, direction: Direction) -> Result<Option<Vec<u8>>> {
+    fn edit(&self, old: Option<&[u8]>, direction: Direction) -> Result<Option<Vec<u8>>> {
         match (direction, old) {
-            (Direction::Install, _) => {
-                let new = self.rewrite(old.unwrap_or_default(), |root| self.add(root))?;
-                if let Some(old) = old.filter(|old| *old != new) {
-                    // Without it, uninstalling still works, but may not restore the layout.
-                    let _ = disk::create_private_dir(&originals(repo))
-                        .and_then(|()| repo.disk().replace(&original_of(repo, &new), old));
-                }
-                Ok(Some(new))
-            }
+            (Direction::Install, _) => self.rewrite(old.unwrap_or_default(), |root| self.add(root)).map(Some),
             (Direction::Uninstall, None) => Ok(None),
             (Direction::Uninstall, Some(old)) => {
-                let base = fs::read(original_of(repo, old)).unwrap_or_else(|_| old.to_vec());
-                let _ = fs::remove_file(original_of(repo, old));
                 let mut is_emptied = false;
-                let new = self.rewrite(&base, |root| {
+                let new = self.rewrite(old, |root| {
                     let removed = self.remove(root).is_some();
                     is_emptied = removed && root.properties().is_empty();
                     Some(removed)
@@ -163,13 +148,4 @@ fn input(value: &Value) -> CstInputValue {
             CstInputValue::Object(table.iter().map(|(key, value)| (key.clone(), input(value))).collect())
         }
     }
-}
-
-fn originals(repo: &Repo) -> PathBuf {
-    repo.state_dir().join("before-install")
-}
-
-/// Where the bytes that installing turned into `installed` are kept.
-fn original_of(repo: &Repo, installed: &[u8]) -> PathBuf {
-    originals(repo).join(repo.blob_id(installed).to_string())
 }
