@@ -98,6 +98,8 @@ impl Format {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Manifest {
     pub name: Option<String>,
+    /// Maven's `groupId`. Others depend on the package as `group:name`.
+    pub group: Option<String>,
     pub description: Option<String>,
     pub keywords: Vec<String>,
     pub dependencies: BTreeSet<String>,

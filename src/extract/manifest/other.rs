@@ -31,16 +31,20 @@ pub fn maven(text: &str) -> Result<Manifest, String> {
     let document = xml(text)?;
     let project = document.root_element();
     let list = |name: &str| project.children().find(|node| node.has_tag_name(name));
+    let group = child_text(project, "groupId").or_else(|| child_text(list("parent")?, "groupId"));
+    let coordinates = |dependency: Node<'_, '_>| {
+        let written = dependency.children().find(|node| node.has_tag_name("groupId"))?;
+        let is_own = matches!(written.text()?.trim(), "${project.groupId}" | "${project.parent.groupId}");
+        let group = if is_own { group.clone() } else { text_of(written) }?;
+        Some(format!("{group}:{}", child_text(dependency, "artifactId")?))
+    };
     Ok(Manifest {
         name: child_text(project, "artifactId"),
         description: child_text(project, "description"),
-        dependencies: list("dependencies")
-            .iter()
-            .flat_map(Node::children)
-            .filter_map(|node| child_text(node, "groupId"))
-            .collect(),
+        dependencies: list("dependencies").iter().flat_map(Node::children).filter_map(coordinates).collect(),
         members: list("modules")
             .map(|modules| modules.children().filter(Node::is_element).filter_map(text_of).collect()),
+        group,
         ..Manifest::default()
     })
 }

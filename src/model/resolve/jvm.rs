@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Resolved, Resolver, Target, closest};
+use crate::extract::manifest::Format;
 use crate::model::{Area, Dir};
 
 const EXTENSIONS: [&str; 3] = ["java", "kt", "scala"];
@@ -50,6 +51,13 @@ impl<'a> Resolver<'a> {
         };
         let is_ours = self.jvm_packages().keys().any(is_below);
         Resolved::assumed(if is_ours { Target::Unresolved } else { Target::External(vendor) })
+    }
+
+    /// The module of this repository that `group:artifact` names.
+    pub(super) fn maven_module(&self, near: &Dir, coordinates: &str) -> Option<&'a Dir> {
+        let (group, artifact) = coordinates.split_once(':')?;
+        let module = self.package(Format::Maven, artifact, near)?;
+        (module.manifest(Format::Maven)?.group.as_deref() == Some(group)).then_some(module)
     }
 
     /// The directories of each package. One has several when tests or modules share it.

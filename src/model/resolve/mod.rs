@@ -112,6 +112,7 @@ impl<'a> Resolver<'a> {
         let local = match format {
             Format::Cargo => return self.cargo_dependency(dir, name),
             Format::Npm => self.node_package(dir, name),
+            Format::Maven => self.maven_module(dir, name),
             _ => self.package(format, name, dir),
         };
         local.map_or_else(|| Target::External(name.to_owned()), Target::Dir)

@@ -72,6 +72,29 @@ fn a_cargo_member_depends_on_the_package_at_the_workspaces_root() {
 }
 
 #[test]
+fn a_maven_module_depends_on_its_siblings_and_on_no_strangers_namesake() {
+    let pom = |name: &str, dependencies: &[(&str, &str)]| {
+        let listed = dependencies.iter().map(|(group, artifact)| {
+            format!("<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId></dependency>")
+        });
+        format!(
+            "<project><parent><groupId>io.shop</groupId></parent><artifactId>{name}</artifactId>\
+             <dependencies>{}</dependencies></project>",
+            listed.collect::<String>()
+        )
+    };
+    let repo = Repo::with(&[
+        ("core/pom.xml", &pom("core", &[])),
+        ("web/pom.xml", &pom("web", &[("io.shop", "core")])),
+        ("batch/pom.xml", &pom("batch", &[("${project.groupId}", "core")])),
+        ("scan/pom.xml", &pom("scan", &[("com.google.zxing", "core")])),
+    ]);
+    assert_eq!(group(&query(&repo, &["consumers", "package:core/pom.xml"]), "package"), ["batch", "web"]);
+    let answer = query(&repo, &["deps", "package:scan/pom.xml"]);
+    assert_eq!(answer["relations"][0]["to"], "external:com.google.zxing:core");
+}
+
+#[test]
 fn conflicts_are_typed_findings_and_nothing_is_repaired() {
     let rivals = "[[authorities]]\nname = 'payments api'\npath = 'docs/a.md'\nsource_owner = '@acme/pay'\n\
                   [[authorities]]\nname = 'Ledger'\npath = 'gone'\nservice = 'ledger'\nalias = 'pay-v2'\n";
