@@ -54,6 +54,7 @@ languages! {
     Elixir     "elixir"      ["ex", "exs"]                  => Reader::Code(code::elixir::CODE);
     Vue        "vue"         ["vue"]                        => Reader::Code(code::component::CODE);
     Svelte     "svelte"      ["svelte"]                     => Reader::Code(code::component::CODE);
+    Astro      "astro"       ["astro"]                      => Reader::Code(code::component::ASTRO);
     Markdown   "markdown"    ["md", "markdown", "mdx"]      => Reader::Prose(documents::markdown::read);
     Rst        "rst"         ["rst"]                        => Reader::Prose(documents::rst::read);
     Notebook   "notebook"    ["ipynb"]                      => Reader::Other(documents::notebook::read);
@@ -108,7 +109,10 @@ impl Language {
 
     /// Whether it is JavaScript, or is compiled to it.
     pub fn is_javascript(self) -> bool {
-        matches!(self, Self::JavaScript | Self::TypeScript | Self::Tsx | Self::Vue | Self::Svelte)
+        matches!(
+            self,
+            Self::JavaScript | Self::TypeScript | Self::Tsx | Self::Vue | Self::Svelte | Self::Astro
+        )
     }
 
     pub fn is_prose(self) -> bool {

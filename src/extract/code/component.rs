@@ -1,34 +1,57 @@
-//! Vue and Svelte components: their script blocks, read as TypeScript.
+//! Vue, Svelte and Astro components: their scripts, read as TypeScript.
 
 use std::ops::Range;
 
 use super::{Code, JAVADOC, javascript};
 use crate::extract::outline::Outline;
 use crate::extract::syntax::blank;
-use crate::extract::{Skip, header};
+use crate::extract::{Skip, comment, front_matter, header};
 
-pub const CODE: Code = Code { comments: JAVADOC, read };
+pub const CODE: Code = Code { comments: JAVADOC, read: read_component };
+pub const ASTRO: Code = Code { comments: JAVADOC, read: read_astro };
 
-fn read(out: &mut Outline<'_>) -> Result<(), Skip> {
+/// A script's opening tag, and the range of its content.
+type Script<'a> = (&'a str, Range<usize>);
+
+fn read_component(out: &mut Outline<'_>) -> Result<(), Skip> {
+    out.facts.doc = component_doc(out.text);
+    // An indented script belongs to the markup, as one in `<svelte:head>` does.
+    read(out, script_blocks(out.text, &[]))
+}
+
+/// Astro's code stands between `---` lines at the top, and it bundles scripts wherever they are.
+fn read_astro(out: &mut Outline<'_>) -> Result<(), Skip> {
+    let text = out.text;
+    let start = text.find('\n').map_or(0, |at| at + 1);
+    let code = front_matter::split(text).0;
+    out.facts.doc = code.and_then(|code| header::describe(&comment::leading(code, &JAVADOC), &JAVADOC));
+    let fenced = code.map(|code| ("", start..start + code.len()));
+    let is_code = |(tag, _): &Script<'_>| !tag.contains("json");
+    read(out, fenced.into_iter().chain(script_blocks(text, &[' ', '\t']).filter(is_code)))
+}
+
+fn read<'a>(out: &mut Outline<'_>, scripts: impl Iterator<Item = Script<'a>>) -> Result<(), Skip> {
     let mut script = out.text.as_bytes().to_vec();
     blank(&mut script, 0..out.text.len());
     let mut grammar = tree_sitter_typescript::LANGUAGE_TYPESCRIPT;
-    for (tag, range) in script_blocks(out.text) {
+    for (tag, range) in scripts {
         if tag.contains("tsx") || tag.contains("jsx") {
             grammar = tree_sitter_typescript::LANGUAGE_TSX;
         }
         script[range.clone()].copy_from_slice(&out.text.as_bytes()[range]);
     }
-    out.facts.doc = component_doc(out.text);
     javascript::read(out, grammar.into(), &script)
 }
 
-/// Each `<script>` that starts a line: its opening tag, and the range of its content.
-fn script_blocks(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
+/// Each `<script>` with only `indent` before it on its line.
+fn script_blocks<'a>(text: &'a str, indent: &'a [char]) -> impl Iterator<Item = Script<'a>> {
+    let starts_line = move |at: &usize| {
+        let before = text[..*at].trim_end_matches(indent);
+        before.is_empty() || before.ends_with('\n')
+    };
     let mut from = 0;
     std::iter::from_fn(move || {
-        let mut openings = text.get(from..)?.match_indices("<script").map(|(at, _)| from + at);
-        let open = openings.find(|&at| at == 0 || text[..at].ends_with('\n'))?;
+        let open = text.get(from..)?.match_indices("<script").map(|(at, _)| from + at).find(starts_line)?;
         // An attribute may hold a `>`, as in `generic="T extends A<B>"`.
         let mut quoted = false;
         let tag_length = text[open..].find(|c| {
@@ -36,8 +59,9 @@ fn script_blocks(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
             c == '>' && !quoted
         })?;
         let start = open + tag_length + 1;
-        from = start + text[start..].find("</script")?;
-        Some((&text[open..start], start..from))
+        let tag = &text[open..start];
+        from = if tag.ends_with("/>") { start } else { start + text[start..].find("</script")? };
+        Some((tag, start..from))
     })
 }
 

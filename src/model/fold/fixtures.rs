@@ -29,8 +29,12 @@ const SUITE_PARTS: &[&str] = &[
     "unit",
 ];
 /// Languages whose runners pick tests by file name.
-const PICKED_BY_NAME: &[&[&str]] =
-    &[&["py"], &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"], &["rb"], &["php"]];
+const PICKED_BY_NAME: &[&[&str]] = &[
+    &["py"],
+    &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro"],
+    &["rb"],
+    &["php"],
+];
 
 pub fn reason(layout: &Layout, dir: &Dir, suites: &NamedSuites) -> Reason {
     let name = dir.path.name().trim_matches('_');
