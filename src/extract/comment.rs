@@ -10,6 +10,12 @@ pub struct Style {
     pub is_preamble: fn(&str) -> bool,
 }
 
+impl Style {
+    pub fn is_doc(&self, comment: &str) -> bool {
+        self.doc_openers.is_empty() || self.doc_openers.iter().any(|open| comment.starts_with(open))
+    }
+}
+
 pub const SLASHES: Style =
     Style { line: "//", block: Some(("/*", "*/")), doc_openers: &[], is_preamble: |_| false };
 pub const HASH: Style = Style { line: "#", block: None, doc_openers: &[], is_preamble: |_| false };
@@ -63,19 +69,20 @@ fn is_line_comment(line: &str, style: &Style) -> bool {
     line.trim_start().starts_with(style.line) && !line.starts_with("#!")
 }
 
-/// The doc comment that ends on the line above byte `start`, without its markers.
+/// The doc comment above byte `start`, without its markers. Plain remarks, such as a linter's
+/// pragmas, may stand between them.
 pub fn above(text: &str, start: usize, style: &Style) -> Option<String> {
     let before = text.get(..start)?.trim_end_matches([' ', '\t']).strip_suffix('\n')?;
-    let raw = match style.block {
-        Some((open, close)) if before.trim_end().ends_with(close) => block_ending(before, open, close)?,
-        _ => {
-            let lines = before.rsplit('\n').take_while(|line| is_line_comment(line, style));
-            let length = lines.map(|line| line.len() + 1).sum::<usize>().checked_sub(1)?;
-            before.get(before.len() - length..)?.trim_start()
-        }
-    };
-    let is_doc = style.doc_openers.is_empty() || style.doc_openers.iter().any(|open| raw.starts_with(open));
-    is_doc.then(|| strip_markers(raw, style))
+    let run = before.rsplit('\n').take_while(|line| is_line_comment(line, style));
+    let (earlier, run) =
+        before.split_at_checked(before.len().saturating_sub(run.map(|line| line.len() + 1).sum()))?;
+    let lines: Vec<&str> =
+        run.lines().map(str::trim).filter(|line| !line.is_empty() && style.is_doc(line)).collect();
+    if !lines.is_empty() {
+        return Some(strip_markers(&lines.join("\n"), style));
+    }
+    let (open, close) = style.block?;
+    block_ending(earlier, open, close).filter(|raw| style.is_doc(raw)).map(|raw| strip_markers(raw, style))
 }
 
 /// The block comment at the end of `text`, if it has its lines to itself.

@@ -12,10 +12,9 @@ pub fn describe(blocks: &[Block<'_>], style: &Style) -> Option<String> {
         blocks.iter().find_map(|block| tagged(&block.text).or_else(|| self_described(&block.text)));
     announced.or_else(|| {
         let block = blocks.iter().find(|block| !is_boilerplate(&block.text))?;
-        let is_doc = style.doc_openers.iter().any(|open| block.raw.starts_with(open));
         let is_free = block.attached_to.is_none_or(style.is_preamble);
         // Where doc comments have a marker, a plain remark is too often about something else.
-        let counts = is_free && (is_doc || style.doc_openers.is_empty()) && !is_banner(&block.text);
+        let counts = is_free && style.is_doc(block.raw) && !is_banner(&block.text);
         sentence::of_doc(&block.text).filter(|line| counts && reads_as_description(line))
     })
 }
@@ -48,12 +47,21 @@ fn tagged(text: &str) -> Option<String> {
     brief.map(|(_, brief)| brief).into_iter().chain([own_text, before]).find_map(file_doc)
 }
 
-/// `name.c - what it is`, or a paragraph that opens with "This file …".
+/// What follows the file's own name, as in `name.c - what it is`, or a paragraph that opens with
+/// "This file …".
 fn self_described(text: &str) -> Option<String> {
     const SUBJECTS: &[&str] = &["file", "module", "script", "header", "program", "library"];
     let paragraphs: Vec<String> = sentence::paragraphs(text).take(12).collect();
-    if let Some(named) = paragraphs.first().and_then(|first| after_file_name(first)) {
+    let (first, rest) = paragraphs.split_first()?;
+    if let Some(named) = after_file_name(first) {
         return sentence::of_doc(named).filter(|line| sentence::has_words(line, 2));
+    }
+    if sentence::is_file_name(first) {
+        let below = rest.iter().find(|paragraph| !paragraph.starts_with("Usage:"));
+        let line = below.and_then(|paragraph| sentence::of_doc(paragraph));
+        if line.as_deref().is_some_and(reads_as_description) {
+            return line;
+        }
     }
     // After a first paragraph that is a description, "This file …" only elaborates.
     let considered = if is_boilerplate(text) { paragraphs.len() } else { 1 };

@@ -166,6 +166,32 @@ fn a_header_that_does_not_describe_the_file_is_ignored() {
     }
 }
 
+#[test]
+fn a_remark_does_not_hide_a_doc_comment() {
+    let doc = |language, text: &str| analyze(language, text.as_bytes()).facts.symbols.remove(0).doc;
+    for (language, text) in [
+        (Language::Java, "/** Lends a book. */\n// Kept for old callers.\n@Deprecated\npublic class A {}"),
+        (Language::TypeScript, "/** Lends a book. */\n// eslint-disable-next-line\nexport function a() {}"),
+        (Language::Rust, "// Kept for old callers.\n/// Lends a book.\npub fn a() {}"),
+        (Language::Rust, "/// Lends\n// Kept for old callers.\n/// a book.\npub fn a() {}"),
+    ] {
+        assert_eq!(doc(language, text).as_deref(), Some("Lends a book."), "{text}");
+    }
+    assert_eq!(doc(Language::Java, "/* Lends a book. */\n// A remark.\npublic class A {}"), None);
+}
+
+#[test]
+fn a_header_under_the_files_name_describes_it() {
+    let doc = |text: &str| analyze(Language::TypeScript, text.as_bytes()).facts.doc;
+    for text in [
+        "/**\n * lend.ts\n * Usage: tsx lend.ts <book>\n *\n * Lends one book.\n */\n\nrun();",
+        "// lend.ts\n// Lends one book.\nrun();",
+    ] {
+        assert_eq!(doc(text).as_deref(), Some("Lends one book."), "{text}");
+    }
+    assert_eq!(doc("// lend.ts\n//\n// Copyright 2024 The Shelf Authors\nrun();"), None);
+}
+
 /// Statements that are valid in a function body, and would be facts outside one.
 fn body_edits(language: Language) -> &'static [&'static str] {
     match language {
