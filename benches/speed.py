@@ -34,12 +34,12 @@ class Cost:
     megabytes: float
 
 
-def cost_of(cwd: Path, command: Command) -> Cost:
+def cost_of(cwd: Path, command: Command, exit_code: int = 0) -> Cost:
     start = time.perf_counter()
     child = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        raise RuntimeError(f"{command} failed in {cwd}")
+    if os.waitstatus_to_exitcode(status) != exit_code:
+        raise RuntimeError(f"{command} did not exit with {exit_code} in {cwd}")
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
