@@ -66,8 +66,13 @@ pub fn is_named_as_test(path: &RepoPath) -> bool {
 
 /// What a test's name says that it tests: `cart` for `test_cart` and `cart.spec`, `Cart` for `CartTest`.
 pub fn tested_name(stem: &str) -> &str {
-    const ENDINGS: [&str; 7] = ["_tests", "_test", "_spec", ".test", ".spec", "Tests", "Test"];
-    ENDINGS.iter().find_map(|end| stem.strip_suffix(end)).or(stem.strip_prefix("test_")).unwrap_or(stem)
+    const ENDINGS: &[&str] =
+        &["_tests", "_test", "_spec", "-test", "-spec", ".test", ".spec", "Tests", "Test", "Spec"];
+    let after_start = || {
+        let camel_case = stem.strip_prefix("Test").filter(|rest| rest.starts_with(char::is_uppercase));
+        ["test_", "test-"].iter().find_map(|start| stem.strip_prefix(start)).or(camel_case)
+    };
+    ENDINGS.iter().find_map(|end| stem.strip_suffix(end)).or_else(after_start).unwrap_or(stem)
 }
 
 /// Whether a path is a test or documentation by its names alone, with no layout at hand.

@@ -32,9 +32,9 @@ pub fn tests(e: &Evidence<'_>, file: usize) -> Vec<usize> {
 
 /// The test named after a file, unless another file of that name lies as close to it.
 fn namesake(e: &Evidence<'_>, file: usize) -> Option<usize> {
-    let name = subject(e.files[file]);
+    let name = subject(e, file);
     let named = |kind: Kind| -> Vec<usize> {
-        (0..e.files.len()).filter(|&it| e.kinds[it] == kind && subject(e.files[it]) == name).collect()
+        (0..e.files.len()).filter(|&it| e.kinds[it] == kind && subject(e, it) == name).collect()
     };
     let sources = named(Kind::Source);
     let is_ours = |&test: &usize| {
@@ -49,8 +49,9 @@ fn namesake(e: &Evidence<'_>, file: usize) -> Option<usize> {
 }
 
 /// What a file is named after: `parser` for `parser.go`, `test_parser.py` and `parser/mod.rs`.
-fn subject(entry: &Entry) -> &str {
-    tested_name(short_name(entry))
+fn subject<'e>(e: &'e Evidence<'_>, file: usize) -> &'e str {
+    let name = short_name(e.files[file]);
+    if e.kinds[file] == Kind::Test { tested_name(name) } else { name }
 }
 
 /// How many directory names two files share, and then how few the first has.

@@ -226,14 +226,13 @@ impl<'g> Tests<'g> {
 
 /// What a file is about: `cart` for `cart.go`, `cart/mod.rs`, `test_cart.py` and `CartTest.java`.
 fn topic(file: &File) -> String {
-    let stem = squashed(file.path.stem());
-    let bare = ["tests", "test", "spec"].iter().fold(stem.as_str(), |stem, word| match file.class {
-        Class::Test => stem.trim_start_matches(word).trim_end_matches(word),
-        _ => stem,
-    });
-    match bare {
-        "" | "init" | "mod" | "index" => squashed(file.path.dir().name()),
-        _ => bare.to_owned(),
+    let stem = file.path.stem();
+    let name = squashed(if file.class == Class::Test { model::tested_name(stem) } else { stem });
+    match (name.as_str(), file.class) {
+        ("" | "init" | "mod" | "index", _) | ("test" | "tests" | "spec", Class::Test) => {
+            squashed(file.path.dir().name())
+        }
+        _ => name,
     }
 }
 

@@ -204,6 +204,20 @@ fn a_test_at_the_mirrored_path_needs_no_import() {
 }
 
 #[test]
+fn only_a_whole_word_marks_a_name_as_a_tests() {
+    for (source, test) in [
+        ("app/api/special.py", "tests/api/test_special.py"),
+        ("app/api/latest.py", "tests/api/test_latest.py"),
+        ("app/api/contest.go", "app/api/contest_test.go"),
+        ("app/api/cart-spec.js", "tests/api/cart-spec.test.js"),
+        ("app/api/api.py", "tests/api/tests.py"),
+    ] {
+        let repo = Repo::with(&[(source, "\n"), (test, "\n")]);
+        assert_eq!(group(&query(&repo, &["impact", source]), "test"), [test]);
+    }
+}
+
+#[test]
 fn a_facade_on_one_long_line_is_not_minified() {
     let types: Vec<String> = (0..600).map(|n| format!("Type{n}")).collect();
     let facade =
