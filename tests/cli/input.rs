@@ -46,7 +46,8 @@ fn any_name_is_listed_with_links_that_resolve() {
             std::ffi::OsStr::from_bytes(
                 &[b"app/", dir, b"/", dir.rsplit(|&byte| byte == b'/').next().unwrap(), b".py"].concat(),
             ),
-            "x = 1\n",
+            // With no symbol to name, the role has to hold the odd name as prose.
+            "pass\n",
         );
     }
     repo.ok(&["patch"]);
