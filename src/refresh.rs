@@ -17,7 +17,8 @@ pub fn patch(repo: &Repo, basis: Basis, request: &Request, effect: Effect) -> Re
 }
 
 pub fn validate(repo: &Repo, basis: Basis, request: &Request, checks: Checks) -> Result<Validated> {
-    let snapshot = open(repo, basis, request, Effect::unless(!checks.fix))?;
+    let effect = if checks.fix { Effect::Write } else { Effect::DryRun };
+    let snapshot = open(repo, basis, request, effect)?;
     let notes = summary::notes(&snapshot);
     let mut report = sync::validate(snapshot, request, checks)?;
     report.patch.notes.extend(notes);

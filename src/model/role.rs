@@ -1,6 +1,6 @@
 //! What a directory is for: the first of a chain of sources that says more than its name.
 
-use super::class::{self};
+use super::class;
 use super::inventory::{self, is_content};
 use super::layout::{Dir, Entry};
 use super::summary::is_package_file;

@@ -38,7 +38,6 @@ pub fn is_secret(path: &RepoPath) -> bool {
         &["env", "pem", "key", "p8", "p12", "pfx", "ppk", "jks", "keystore", "kdbx", "tfvars", "tfstate"];
     const DATA_STEMS: &[&str] = &["secret", "secrets", "credentials"];
     const DATA: &[&str] = &["json", "yaml", "yml", "toml", "ini", "txt"];
-
     let (name, extension) = (path.name(), path.extension());
     name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(".env"))
         || is_among(name, NAMES)
