@@ -1,4 +1,4 @@
-//! Installers. Each merges into what the user has, can be repeated, and can be undone.
+//! Installers that merge into what the user has, can be repeated, and can be undone.
 
 mod git;
 mod hook_script;

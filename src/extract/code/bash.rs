@@ -1,4 +1,4 @@
-//! Shell. Public is a function whose name has no leading underscore.
+//! Shell, where public is a function whose name has no leading underscore.
 
 use super::Code;
 use crate::extract::comment::{HASH, Style};

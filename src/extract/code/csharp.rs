@@ -1,4 +1,4 @@
-//! C#. Public is a type marked `public`, in any namespace.
+//! C#, where public is a type marked `public`, in any namespace.
 
 use super::Code;
 use crate::extract::comment::{SLASHES, Style};

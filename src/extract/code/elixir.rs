@@ -1,4 +1,4 @@
-//! Elixir. Public is each top-level module, and what it defines with `def` rather than `defp`.
+//! Elixir, where public is each top-level module, and what it defines with `def` rather than `defp`.
 
 use super::Code;
 use crate::extract::comment::HASH;

@@ -1,4 +1,4 @@
-//! Go. Public is a capital first letter.
+//! Go, where public is a capital first letter.
 
 use super::{Code, help};
 use crate::extract::comment::{self, SLASHES};

@@ -1,4 +1,4 @@
-//! Java. Public is a top-level type marked `public`.
+//! Java, where public is a top-level type marked `public`.
 
 use super::{Code, JAVADOC};
 use crate::extract::comment;

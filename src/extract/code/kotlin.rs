@@ -1,4 +1,4 @@
-//! Kotlin. Everything is public unless it is `private` or `internal`.
+//! Kotlin, where everything is public unless it is `private` or `internal`.
 
 use super::{Code, JAVADOC};
 use crate::extract::outline::{Item, Outline, members};

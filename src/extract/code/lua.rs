@@ -1,4 +1,4 @@
-//! Lua. Public is a global function, and any field of the table that the file returns.
+//! Lua, where public is a global function, and any field of the table that the file returns.
 
 use super::Code;
 use crate::extract::comment::{HASH, Style};

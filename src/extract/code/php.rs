@@ -1,4 +1,4 @@
-//! PHP. Every top-level class, function and constant is public.
+//! PHP, where every top-level class, function and constant is public.
 
 use super::{Code, JAVADOC, help};
 use crate::extract::comment::Style;

@@ -1,4 +1,4 @@
-//! Python. Public is what `__all__` lists, or else any name without a leading underscore.
+//! Python, where public is what `__all__` lists, or else any name without a leading underscore.
 
 use super::{Code, help};
 use crate::extract::comment::HASH;

@@ -1,5 +1,5 @@
-//! Ruby. Public is every top-level class, module, method and constant. A module or class that only
-//! wraps others is a namespace, and what it holds counts as top-level.
+//! Ruby, where public is every top-level class, module, method and constant. A module or class that
+//! only wraps others is a namespace, and what it holds counts as top-level.
 
 use super::Code;
 use crate::extract::comment::{HASH, Style};

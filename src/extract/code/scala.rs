@@ -1,4 +1,4 @@
-//! Scala. Everything is public unless it is `private` or `protected`.
+//! Scala, where everything is public unless it is `private` or `protected`.
 
 use super::{Code, JAVADOC};
 use crate::extract::outline::{Item, Outline, members};

@@ -1,5 +1,5 @@
-//! Swift. Public is all but `private` and `fileprivate`: an app marks nothing `public`, and its
-//! files use each other's declarations all the same.
+//! Swift, where public is all but `private` and `fileprivate`. An app marks nothing `public`, and
+//! its files use each other's declarations all the same.
 
 use super::Code;
 use crate::extract::comment::{SLASHES, Style};

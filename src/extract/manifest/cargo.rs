@@ -1,4 +1,4 @@
-//! `Cargo.toml`.
+//! Reads what a `Cargo.toml` declares about its package or workspace.
 
 use serde_json::Value;
 

@@ -1,4 +1,4 @@
-//! Cargo.
+//! The Cargo commands for a workspace, a package or one of its directories.
 
 use super::{Commands, Site, word};
 use crate::extract::Language;

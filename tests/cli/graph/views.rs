@@ -1,4 +1,4 @@
-//! `render`. The page's behaviour is tested in a browser by `.ci/run graph`.
+//! What `render` writes. The page's behaviour is tested in a browser by `.ci/run graph`.
 
 use insta::assert_snapshot;
 

@@ -1,5 +1,5 @@
-//! C and C++. Public is what another file can use: everything a header declares, and what a
-//! source file defines without `static`.
+//! C and C++, where public is what another file can use. That is everything a header declares, and
+//! what a source file defines without `static`.
 
 mod annotations;
 mod skeleton;

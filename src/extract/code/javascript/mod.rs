@@ -1,4 +1,4 @@
-//! JavaScript and TypeScript. Public is what `export` or CommonJS passes on.
+//! JavaScript and TypeScript, where public is what `export` or CommonJS passes on.
 
 mod imports;
 

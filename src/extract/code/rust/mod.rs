@@ -1,4 +1,4 @@
-//! Rust. Public is any `pub`, restricted or not, and `#[macro_export]`.
+//! Rust, where public is any `pub`, restricted or not, and `#[macro_export]`.
 
 mod attributes;
 mod clap;
