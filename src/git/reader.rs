@@ -23,7 +23,7 @@ pub struct Suspect<'a> {
 #[derive(Default)]
 pub struct Verdict {
     pub file: Option<File>,
-    pub converted: Option<Vec<u8>>,
+    pub held: Option<Vec<u8>>,
     pub unreadable: Option<io::Error>,
 }
 
@@ -99,9 +99,9 @@ impl<'a> Reader<'a> {
         match self.convert(suspect, &bytes) {
             Some(stored) => {
                 let id = self.repo.blob_id(&stored);
-                Verdict { converted: Some(stored), ..found(kind, id) }
+                Verdict { held: Some(stored), ..found(kind, id) }
             }
-            None => found(kind, id),
+            None => Verdict { held: (interest == Interest::Hold).then_some(bytes), ..found(kind, id) },
         }
     }
 

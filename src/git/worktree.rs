@@ -24,8 +24,8 @@ pub struct WorkTree {
     pub edits: BTreeMap<RepoPath, Option<File>>,
     /// The edits that git does not track.
     pub untracked: BTreeSet<RepoPath>,
-    /// Content that git would store differently from the disk, as with `core.autocrlf`.
-    pub converted: FxHashMap<ObjectId, Vec<u8>>,
+    /// Content that the disk may not give again: converted, as with `core.autocrlf`, or asked to be held.
+    pub held: FxHashMap<ObjectId, Vec<u8>>,
     pub unreadable: BTreeMap<RepoPath, io::Error>,
 }
 
@@ -37,6 +37,8 @@ pub enum Interest {
     /// List it, but never open it.
     Name,
     Content,
+    /// Keep the bytes too, in case the file is replaced before they are needed.
+    Hold,
 }
 
 impl Repo {
@@ -71,11 +73,11 @@ impl Repo {
             index,
             untracked,
             edits: BTreeMap::new(),
-            converted: FxHashMap::default(),
+            held: FxHashMap::default(),
             unreadable: BTreeMap::new(),
         };
         for (Suspect { path, .. }, verdict) in suspects.into_iter().zip(verdicts.into_iter().flatten()) {
-            tree.converted.extend(verdict.file.as_ref().map(|file| file.id).zip(verdict.converted));
+            tree.held.extend(verdict.file.as_ref().map(|file| file.id).zip(verdict.held));
             tree.unreadable.extend(verdict.unreadable.map(|cause| (path.clone(), cause)));
             if tree.index.listing.get(path.as_str()) != verdict.file.as_ref() {
                 tree.edits.insert(path, verdict.file);

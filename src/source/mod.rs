@@ -52,7 +52,7 @@ pub struct Source<'r> {
     /// The `.gitattributes` files whose content is not in this clone.
     pub missing_rules: BTreeSet<RepoPath>,
     ignore: Patterns,
-    converted: FxHashMap<ObjectId, Vec<u8>>,
+    held: FxHashMap<ObjectId, Vec<u8>>,
 }
 
 impl<'r> Source<'r> {
@@ -109,7 +109,7 @@ impl<'r> Source<'r> {
             is_merging: false,
             missing_rules: BTreeSet::new(),
             ignore: Patterns::default(),
-            converted: FxHashMap::default(),
+            held: FxHashMap::default(),
         }
     }
 
@@ -122,7 +122,9 @@ impl<'r> Source<'r> {
             .unwrap_or_default();
         let is_ours = |path: &RepoPath| is_pair(path) || is_setting(path);
         let interest = |path: &RepoPath| match path {
-            _ if is_ours(path) || matches!(path.name(), ".gitignore" | ".gitattributes") => Interest::Content,
+            // `summarize` may be writing meanwhile, and a setting that cannot be read stops the run.
+            _ if is_setting(path) => Interest::Hold,
+            _ if is_pair(path) || matches!(path.name(), ".gitignore" | ".gitattributes") => Interest::Content,
             _ if ignore.selecting(path, false).is_some() => Interest::None,
             _ if is_secret(path) => Interest::Name,
             _ => Interest::Content,
@@ -142,7 +144,7 @@ impl<'r> Source<'r> {
             unmerged: tree.index.unmerged,
             sparse: tree.index.sparse,
             unreadable: tree.unreadable.into_iter().map(|(path, cause)| (path, cause.to_string())).collect(),
-            converted: tree.converted,
+            held: tree.held,
             ..Self::bare(repo, Basis::WorkTree, tree.index.listing)
         })
     }

@@ -49,11 +49,8 @@ impl Source<'_> {
         // The disk is quicker than a delta chain, but counts only while it has the listed ID.
         let on_disk =
             || from_disk(self.repo, &file.path, limit).filter(|bytes| self.repo.blob_id(bytes) == file.id);
-        let at_hand = self
-            .converted
-            .get(&file.id)
-            .cloned()
-            .or_else(|| (self.basis == Basis::WorkTree).then(on_disk)?);
+        let at_hand =
+            self.held.get(&file.id).cloned().or_else(|| (self.basis == Basis::WorkTree).then(on_disk)?);
         if let Some(bytes) = at_hand {
             return if bytes.len() > limit { Err(Unread::TooLarge) } else { Ok(bytes) };
         }

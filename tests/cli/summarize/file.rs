@@ -124,3 +124,21 @@ fn runs_at_the_same_time_lose_nothing() {
     assert_eq!(paths(&entries(&repo)), all);
     repo.ok(&["validate"]);
 }
+
+#[test]
+fn a_file_that_is_replaced_during_a_run_does_not_stop_it() {
+    let repo = shop();
+    repo.ok(&["summarize", "--set", "cart", "Words."]);
+    let text = repo.read(FILE);
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(|| {
+            for _ in 0..20 {
+                assert!(repo.ok(&["tree"]).contains("Words"));
+            }
+        });
+        for round in (0..).take_while(|_| !reader.is_finished()) {
+            repo.write(".git/next", text.replace("Words.", &format!("Words {round}.")));
+            std::fs::rename(repo.root.join(".git/next"), repo.root.join(FILE)).unwrap();
+        }
+    });
+}
