@@ -7,6 +7,7 @@ in CHECKOUTS is reported and left out. Exits 1 if a language with a target misse
 """
 
 import json
+import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -17,6 +18,8 @@ from symbols_oracles import Oracle, Symbols
 
 TARGET = 0.97
 HAS_TARGET = {"Rust", "Python", "TypeScript", "Go", "Java", "C"}
+# Pairs show no symbols for tests.
+TEST_FILE = re.compile(r"(^|/)(test_[^/]*|tests|conftest)\.\w+$|(_test|\.test|\.spec|Tests?|IT)\.\w+$")
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,9 @@ CORPORA = [
 
 
 def found_by_pimap(pimap: Path, checkout: Path, under: str, corpus: Corpus) -> tuple[list[str], Symbols]:
-    """The corpus's files that lie in mapped directories, and their symbols."""
+    """The corpus's files that lie in mapped directories and are not tests, and their symbols."""
     tracked = git(checkout, "ls-files", "-z", "--", under or ".").split("\0")
-    wanted = {path for path in tracked if path.endswith(corpus.suffixes)}
+    wanted = {path for path in tracked if path.endswith(corpus.suffixes) and not TEST_FILE.search(path)}
     files: list[str] = []
     symbols: Symbols = set()
     for directory in sorted({str(PurePosixPath(path).parent) for path in wanted}):
