@@ -40,4 +40,6 @@ mod strays;
 mod summarize;
 mod support;
 mod tree;
+#[cfg(unix)]
+mod tutorial;
 mod validate;
