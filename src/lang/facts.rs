@@ -72,6 +72,8 @@ pub struct Detail {
     pub imports: Vec<ImportSite>,
     /// Each name that is exported in place of another, such as `default`, and that other.
     pub aliases: Vec<(String, String)>,
+    /// Why the bodies were not read. The facts may have been, from the text without them.
+    pub skipped: Option<Skip>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -203,6 +205,11 @@ pub struct Import {
 }
 
 impl Import {
+    /// The name that a path of modules starts with: `cart` in `cart::Line`.
+    pub fn first_name(&self) -> &str {
+        self.spec.split("::").next().unwrap_or(&self.spec)
+    }
+
     pub fn new(kind: ImportKind, spec: &str) -> Self {
         Self { kind, spec: spec.to_owned(), names: Vec::new(), reexport: false }
     }

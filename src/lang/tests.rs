@@ -122,15 +122,13 @@ fn what_cannot_be_parsed_says_why() {
         (Language::Go, "\n".repeat(MAX_FILE_BYTES + 1), Skip::TooLarge),
         (Language::JavaScript, "var a=function(){return 1};".repeat(500), Skip::Minified),
         (Language::JavaScript, "0;\n".repeat(MAX_FILE_BYTES / 3), Skip::TooComplex),
-        (
-            Language::Python,
-            format!("def f():\n    x\n{}", "    # comment\n".repeat(10_000)),
-            Skip::TooComplex,
-        ),
     ];
     for (language, text, skip) in cases {
         assert_eq!(analyze(language, text.as_bytes()).facts.skipped, Some(skip), "{language:?}");
     }
+    let slow_body = format!("def f():\n    x\n{}", "    # comment\n".repeat(10_000));
+    let Analysis { facts, detail, .. } = analyze(Language::Python, slow_body.as_bytes());
+    assert_eq!((facts.symbols.len(), facts.skipped, detail.skipped), (1, None, Some(Skip::TooComplex)));
 }
 
 #[test]

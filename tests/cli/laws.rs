@@ -203,3 +203,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn broken_syntax_inside_a_python_body_changes_no_pair() {
+    let source = "def first():\n    return 1\n\n\nLIMIT = 3\n\n\nclass Second:\n    pass\n";
+    let repo = Repo::with(&[("shop/cart.py", source)]).mapped();
+    let before = repo.pairs();
+    for slip in ["return [1, (2", "return {'a", "if x\n        else else", "return 1)]"] {
+        repo.write("shop/cart.py", source.replace("return 1", slip));
+        // The graph reads whole files, and must leave the same facts behind.
+        repo.ok(&["query", "lookup", "first"]);
+        repo.ok(&["patch"]);
+        assert_eq!(repo.pairs(), before, "{slip}");
+    }
+}

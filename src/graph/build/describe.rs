@@ -9,7 +9,7 @@ use crate::graph::records::{Class, File, Gap, Symbol};
 use crate::index::infer::Offer;
 use crate::index::{self, Codebase, Entry};
 use crate::lang::testing::Candidate;
-use crate::lang::{self, Definition, Facts, Language, Skip, SymbolKind};
+use crate::lang::{self, Definition, Detail, Facts, Language, Skip, SymbolKind};
 use crate::maps::model::Model;
 use crate::repo::git;
 use crate::repo::source::{self, Unread};
@@ -36,7 +36,7 @@ pub fn describe(codebase: &Codebase<'_>, model: &Model<'_>, entry: &Entry, scope
     let mut file = File {
         content_id: content_id(&entry.file),
         language: language.map(|language| language.name().into()),
-        gap: if in_scope { gap(codebase, entry, &facts) } else { Some(Gap::OutsideScope) },
+        gap: if in_scope { gap(codebase, entry, &facts, &detail) } else { Some(Gap::OutsideScope) },
         role: in_scope.then(|| model.summary(entry, &facts)).flatten(),
         has_tests: facts.has_tests,
         ..File::new(entry.path().clone(), class(entry, &facts))
@@ -56,18 +56,19 @@ fn add_symbols(file: &mut File, mut definitions: Vec<Definition>, language: Opti
     file.set_symbols(definitions.iter().map(Symbol::from).collect());
     file.set_signatures(definitions.iter().map(signature));
     let Some(language) = language.filter(|_| file.class == Class::Test || file.has_tests) else { return };
+    let mut symbols = file.symbols.decode();
     for (at, definition) in definitions.iter().enumerate() {
         let names = file.names_down_to(at);
         let markers: Vec<&str> = definition.markers.iter().map(String::as_str).collect();
-        let is_test = language.is_test_case(&Candidate {
+        symbols[at].is_test = language.is_test_case(&Candidate {
             file: &file.path,
             name: &definition.name,
             kind: definition.kind,
             parents: &names[..names.len() - 1],
             markers: &markers,
         });
-        file.symbols[at].is_test = is_test;
     }
+    file.set_symbols(symbols);
 }
 
 /// A variable's value is content, which a graph does not keep.
@@ -103,7 +104,7 @@ fn class(entry: &Entry, facts: &Facts) -> Class {
     }
 }
 
-fn gap(codebase: &Codebase<'_>, entry: &Entry, facts: &Facts) -> Option<Gap> {
+fn gap(codebase: &Codebase<'_>, entry: &Entry, facts: &Facts, detail: &Detail) -> Option<Gap> {
     if let Err(why) = codebase.source.may_read(&entry.file) {
         return Some(match why {
             Unread::Symlink => Gap::Symlink,
@@ -114,7 +115,7 @@ fn gap(codebase: &Codebase<'_>, entry: &Entry, facts: &Facts) -> Option<Gap> {
             Unread::Unreadable | Unread::Missing => Gap::Unreadable,
         });
     }
-    match facts.skipped {
+    match facts.skipped.or(detail.skipped) {
         Some(Skip::Binary) => Some(Gap::Binary),
         Some(Skip::TooLarge) => Some(Gap::TooLarge),
         Some(Skip::Minified) => Some(Gap::Minified),

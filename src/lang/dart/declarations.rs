@@ -10,7 +10,7 @@ use crate::lang::{Import, ImportKind, Skip, SymbolKind};
 
 const COMMENTS: Style = Style { doc_openers: &["///", "/**"], ..SLASHES };
 
-pub const CODE: Code = Code { rules: &RULES, comments: COMMENTS, read };
+pub const CODE: Code = Code { rules: &RULES, skeleton: None, comments: COMMENTS, read };
 
 fn read(out: &mut Outline<'_>) -> Result<(), Skip> {
     let tree = syntax::parse(tree_sitter_dart::LANGUAGE, out.text.as_bytes())?;

@@ -8,7 +8,7 @@ use crate::lang::read::sentence;
 use crate::lang::read::syntax::{self, Descend, Node, Parent};
 use crate::lang::{Import, Skip, SymbolKind, first_sentence};
 
-pub const CODE: Code = Code { rules: &RULES, comments: HASH, read };
+pub const CODE: Code = Code { rules: &RULES, skeleton: None, comments: HASH, read };
 
 const DIRECTIVES: [&str; 4] = ["alias", "import", "require", "use"];
 

@@ -12,10 +12,15 @@ use crate::lang::read::syntax::blank;
 use crate::lang::read::template::Translation;
 use crate::lang::read::{comment, front_matter, header};
 
-pub const VUE: Code = Code { rules: &RULES, comments: JAVADOC, read: |out| read_component(out, Syntax::Vue) };
-pub const SVELTE: Code =
-    Code { rules: &RULES, comments: JAVADOC, read: |out| read_component(out, Syntax::Braces) };
-pub const ASTRO: Code = Code { rules: &RULES, comments: JAVADOC, read: read_astro };
+pub const VUE: Code =
+    Code { rules: &RULES, skeleton: None, comments: JAVADOC, read: |out| read_component(out, Syntax::Vue) };
+pub const SVELTE: Code = Code {
+    rules: &RULES,
+    skeleton: None,
+    comments: JAVADOC,
+    read: |out| read_component(out, Syntax::Braces),
+};
+pub const ASTRO: Code = Code { rules: &RULES, skeleton: None, comments: JAVADOC, read: read_astro };
 
 /// A script's opening tag, and the range of its content.
 type Script<'a> = (&'a str, Range<usize>);

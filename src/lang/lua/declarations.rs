@@ -9,6 +9,7 @@ use crate::lang::{Import, Skip, SymbolKind};
 
 pub const CODE: Code = Code {
     rules: &RULES,
+    skeleton: None,
     comments: Style {
         line: "--",
         block: Some(("--[[", "]]")),

@@ -12,7 +12,7 @@ use crate::lang::read::outline::{Item, Outline};
 use crate::lang::read::syntax::{self, Node};
 use crate::lang::{Import, ImportKind, Skip, SymbolKind};
 
-pub const CODE: Code = Code { rules: &RULES, comments: SLASHES, read };
+pub const CODE: Code = Code { rules: &RULES, skeleton: None, comments: SLASHES, read };
 
 /// Whether a header declares a class or a protocol.
 pub fn is_header(text: &str) -> bool {

@@ -10,6 +10,7 @@ use crate::lang::{Import, ImportKind, Skip, SymbolKind};
 
 pub const CODE: Code = Code {
     rules: &RULES,
+    skeleton: None,
     comments: Style {
         is_preamble: |code| code.starts_with("declare") || code.starts_with("namespace "),
         ..JAVADOC

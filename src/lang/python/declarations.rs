@@ -2,6 +2,7 @@
 
 use super::frameworks::FRAMEWORKS;
 use super::references::{DIALECT, RULES};
+use super::skeleton::skeleton;
 use crate::lang::read::code::{Code, help};
 use crate::lang::read::comment::HASH;
 use crate::lang::read::outline::{Item, Outline, members};
@@ -9,7 +10,7 @@ use crate::lang::read::syntax::{self, Descend, Node, Parent};
 use crate::lang::read::{generated, header, markup, sentence};
 use crate::lang::{Import, Skip, SymbolKind};
 
-pub const CODE: Code = Code { rules: &RULES, comments: HASH, read };
+pub const CODE: Code = Code { rules: &RULES, skeleton: Some(skeleton), comments: HASH, read };
 
 /// What the file has said about `__all__`.
 #[derive(Default)]

@@ -9,6 +9,7 @@ mod jinja;
 mod manifest;
 mod references;
 mod requirements;
+mod skeleton;
 
 pub use self::jinja::JINJA;
 use crate::base::path::RepoPath;

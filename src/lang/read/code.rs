@@ -10,17 +10,34 @@ use crate::lang::{Analysis, Skip, Tier, first_sentence};
 pub struct Code {
     pub comments: Style,
     pub rules: &'static Rules,
+    /// Cuts the function bodies out of a text. Facts are then read from what is left.
+    pub skeleton: Option<fn(&str) -> String>,
     /// Reads the declarations, then hands its tree to [`Outline::walk_bodies`].
-    pub read: fn(&mut Outline<'_>) -> Result<(), Skip>,
+    pub read: Read,
 }
+
+type Read = fn(&mut Outline<'_>) -> Result<(), Skip>;
 
 /// Only `/** … */` documents a symbol.
 pub const JAVADOC: Style = Style { doc_openers: &["/**"], ..SLASHES };
 
 impl Code {
     pub fn analyze(&self, text: &str, tier: Tier) -> Analysis {
+        if is_minified(text) {
+            return self.outline(text, tier, |_| Err(Skip::Minified));
+        }
+        let Some(skeleton) = self.skeleton else { return self.outline(text, tier, self.read) };
+        // Both tiers take their facts from the skeleton, so that a broken body cannot make them differ.
+        let declared = self.outline(&skeleton(text), Tier::Declarations, self.read);
+        match tier {
+            Tier::Declarations => declared,
+            Tier::Bodies => Analysis { facts: declared.facts, ..self.outline(text, tier, self.read) },
+        }
+    }
+
+    fn outline(&self, text: &str, tier: Tier, read: Read) -> Analysis {
         let mut outline = Outline::new(text, &self.comments, tier);
-        let outcome = if is_minified(text) { Err(Skip::Minified) } else { (self.read)(&mut outline) };
+        let outcome = read(&mut outline);
         outline.facts.skipped = outcome.err();
         outline.finish()
     }

@@ -194,11 +194,12 @@ impl<'a> Outline<'a> {
             None => Default::default(),
         };
         definitions::complete(&mut definitions, self.text, self.style);
+        let skipped = self.facts.skipped;
         Analysis {
             semantics,
             surface: self.surface,
             facts: Facts { doc, symbols, package, generated, is_entry, ..self.facts },
-            detail: Detail { definitions, imports: self.sites, aliases: self.aliases },
+            detail: Detail { definitions, imports: self.sites, aliases: self.aliases, skipped },
         }
     }
 

@@ -10,7 +10,7 @@ use crate::lang::read::syntax::{self, Descend, Node, Parent};
 use crate::lang::{Import, ImportKind, Skip, SymbolKind};
 
 pub const CODE: Code =
-    Code { rules: &RULES, comments: Style { block: Some(("=begin", "=end")), ..HASH }, read };
+    Code { rules: &RULES, skeleton: None, comments: Style { block: Some(("=begin", "=end")), ..HASH }, read };
 
 fn read(out: &mut Outline<'_>) -> Result<(), Skip> {
     let tree = syntax::parse(tree_sitter_ruby::LANGUAGE, out.text.as_bytes())?;

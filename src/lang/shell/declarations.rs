@@ -7,8 +7,12 @@ use crate::lang::read::outline::{Item, Outline};
 use crate::lang::read::syntax::{self, Descend, Node};
 use crate::lang::{Import, ImportKind, Skip, SymbolKind};
 
-pub const CODE: Code =
-    Code { rules: &RULES, comments: Style { is_preamble: |code| code.starts_with("set -"), ..HASH }, read };
+pub const CODE: Code = Code {
+    rules: &RULES,
+    skeleton: None,
+    comments: Style { is_preamble: |code| code.starts_with("set -"), ..HASH },
+    read,
+};
 
 fn read(out: &mut Outline<'_>) -> Result<(), Skip> {
     let tree = syntax::parse(tree_sitter_bash::LANGUAGE, out.text.as_bytes())?;

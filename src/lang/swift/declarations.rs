@@ -9,7 +9,7 @@ use crate::lang::read::syntax::{self, Descend, Node, Parent};
 use crate::lang::{Import, Skip, SymbolKind};
 
 pub const CODE: Code =
-    Code { rules: &RULES, comments: Style { doc_openers: &["///", "/**"], ..SLASHES }, read };
+    Code { rules: &RULES, skeleton: None, comments: Style { doc_openers: &["///", "/**"], ..SLASHES }, read };
 
 fn read(out: &mut Outline<'_>) -> Result<(), Skip> {
     let tree = syntax::parse(tree_sitter_swift::LANGUAGE, out.text.as_bytes())?;

@@ -7,7 +7,8 @@ use crate::lang::read::outline::{Item, Outline};
 use crate::lang::read::syntax::{self, Node};
 use crate::lang::{Import, ImportKind, Skip, SymbolKind};
 
-pub const CODE: Code = Code { rules: &RULES, comments: Style { block: Some(("/*", "*/")), ..HASH }, read };
+pub const CODE: Code =
+    Code { rules: &RULES, skeleton: None, comments: Style { block: Some(("/*", "*/")), ..HASH }, read };
 
 /// Something that an address names.
 pub struct Addressed<'a> {

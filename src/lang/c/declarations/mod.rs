@@ -23,9 +23,11 @@ const COMMENTS: Style = Style { is_preamble: opens_header, ..SLASHES };
 const MAX_SPECIFIERS: usize = 8;
 
 /// `.h` is shared, so the content decides between the two grammars.
-pub const C: Code = Code { rules: &RULES, comments: COMMENTS, read: |out| read(out, skeleton(out.text)) };
+pub const C: Code =
+    Code { rules: &RULES, skeleton: None, comments: COMMENTS, read: |out| read(out, skeleton(out.text)) };
 pub const CPP: Code = Code {
     rules: &RULES,
+    skeleton: None,
     comments: COMMENTS,
     read: |out| read(out, Skeleton { is_cpp: true, ..skeleton(out.text) }),
 };

@@ -16,16 +16,19 @@ const COMMENTS: Style =
 
 pub const JAVASCRIPT: Code = Code {
     rules: &RULES,
+    skeleton: None,
     comments: COMMENTS,
     read: |out| read(out, tree_sitter_javascript::LANGUAGE.into(), out.text.as_bytes(), None),
 };
 pub const TYPESCRIPT: Code = Code {
     rules: &RULES,
+    skeleton: None,
     comments: COMMENTS,
     read: |out| read(out, tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), out.text.as_bytes(), None),
 };
 pub const TSX: Code = Code {
     rules: &RULES,
+    skeleton: None,
     comments: COMMENTS,
     read: |out| read(out, tree_sitter_typescript::LANGUAGE_TSX.into(), out.text.as_bytes(), None),
 };

@@ -6,7 +6,7 @@ use crate::lang::read::outline::{Item, Outline, members};
 use crate::lang::read::syntax::{self, Descend, Node, Parent};
 use crate::lang::{Import, Skip, SymbolKind};
 
-pub const CODE: Code = Code { rules: &RULES, comments: JAVADOC, read };
+pub const CODE: Code = Code { rules: &RULES, skeleton: None, comments: JAVADOC, read };
 
 fn read(out: &mut Outline<'_>) -> Result<(), Skip> {
     let tree = syntax::parse(tree_sitter_scala::LANGUAGE, out.text.as_bytes())?;
