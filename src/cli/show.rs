@@ -17,11 +17,15 @@ use crate::show::{self, Request, Wanted};
   pimap show shop/cart.py:1-20            Those lines
   pimap show shop/cart.py                 A file's signatures, with their lines
   pimap show 'DELETE /users/me'           A route's handler
+  pimap show --grep 'vat|tax_rate' shop   Matching lines, each under its definition
   pimap show --task 'tax is added twice'  The definitions that a task most likely needs")]
 pub struct Args {
     /// NAME, TYPE.MEMBER, PATH#NAME, PATH:LINE, PATH:FIRST-LAST, a route, a file or a directory
-    #[arg(value_name = "TARGET", required_unless_present = "task")]
+    #[arg(value_name = "TARGET", required_unless_present_any = ["task", "grep"])]
     targets: Vec<String>,
+    /// Also list the lines that match a regular expression. Files and directories then say where to search
+    #[arg(long, value_name = "PATTERN", conflicts_with = "task", allow_hyphen_values = true)]
+    grep: Vec<String>,
     /// Describe a task in place of naming targets, or give `-` to read it from standard input
     #[arg(long, value_name = "TEXT", conflicts_with = "targets", allow_hyphen_values = true)]
     task: Option<String>,
@@ -44,7 +48,7 @@ impl Args {
         let wanted = match self.task {
             Some(text) if text == "-" => Wanted::Task(find::read_input()?),
             Some(text) => Wanted::Task(text),
-            None => Wanted::Targets(self.targets),
+            None => Wanted::Targets { targets: self.targets, patterns: self.grep },
         };
         let repo = session.repo()?;
         let request = Request {

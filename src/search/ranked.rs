@@ -1,5 +1,6 @@
 //! A ranking as other features take it: entries and definitions, with nothing made ready to print.
 
+use super::task::Task;
 use super::{Index, MAX_TEXT_BYTES, judge, ranking, too_long};
 use crate::base::error::Result;
 use crate::index::{Codebase, Entry};
@@ -14,6 +15,16 @@ pub struct Ranked<'a> {
     pub matches_well: bool,
     pub definitions: Vec<RankedDefinition<'a>>,
     pub files: Vec<RankedFile<'a>>,
+    task: Task,
+    /// What each of the task's words is worth here.
+    worth: Vec<f32>,
+}
+
+impl Ranked<'_> {
+    /// How much of the task a line of text has, in words that are rare in the repository.
+    pub fn worth_of(&self, line: &str) -> f32 {
+        self.task.words.matches_in(line).counts.iter().map(|&(slot, _)| self.worth[slot]).sum()
+    }
 }
 
 pub struct RankedDefinition<'a> {
@@ -60,5 +71,7 @@ pub fn rank<'a>(codebase: &'a Codebase<'a>, text: &str) -> Result<Ranked<'a>> {
             .map(definition)
             .collect(),
         files: ranking.files.order.iter().take(KEPT).map(file).collect(),
+        worth: e.content.worth(&e.task.words.opening_weights()),
+        task: ranking.evidence.task,
     })
 }

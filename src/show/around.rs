@@ -23,6 +23,8 @@ pub struct Limits {
     pub calls: usize,
     pub kin: usize,
     pub uses: usize,
+    /// Whether uses that are only possible, or are in tests, are left out and not counted.
+    pub only_sure_uses: bool,
 }
 
 pub struct Around<'a> {
@@ -208,6 +210,9 @@ impl<'a> Around<'a> {
                     }),
                 }
             }
+        }
+        if self.limits.only_sure_uses {
+            sites.retain(|site| !site.is_test && site.certainty != Certainty::Matched);
         }
         let total = sites.len();
         let is_weak = |site: &Site| site.confidence == Confidence::Low;

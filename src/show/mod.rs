@@ -2,11 +2,13 @@
 //!
 //! - `targets` and `task` choose what to show, from names or from a description.
 //! - `sources` places it on the `page`, which keeps the budget. `outline` is its short form.
+//! - `matches` finds lines by a pattern.
 //! - `around` and `asides` make the lists below each definition.
 //! - `reader` turns places in the graph into text.
 
 mod around;
 mod asides;
+mod matches;
 mod outline;
 mod page;
 mod reader;
@@ -15,33 +17,43 @@ mod targets;
 mod task;
 
 use std::collections::BTreeSet;
-use std::fmt;
+use std::panic::resume_unwind;
+use std::{fmt, thread};
 
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::around::{Around, Limits};
+use self::matches::Pattern;
 use self::page::{List, Page, Piece, Span, Tier};
 use self::reader::Reader;
+use self::sources::Printed;
 use self::targets::{Item, Miss};
 use crate::base::error::{Error, Result};
 use crate::base::path::{RepoPath, quote};
-use crate::graph;
-use crate::graph::records::{Endpoint, FileId, SymbolId};
+use crate::graph::Last;
+use crate::graph::records::{Endpoint, FileId, Graph, SymbolId};
 use crate::graph::walk::{self, Impact, Inbound};
+use crate::index::Codebase;
 use crate::memory::{Memory, Note};
 use crate::repo::git::Repo;
 use crate::repo::source::Basis;
-use crate::search::{self, Index};
+use crate::search::{self, Index, Ranked};
 
 pub const TARGETS_BUDGET: usize = 4000;
 pub const TASK_BUDGET: usize = 2000;
 /// A smaller budget could not hold even a heading and the note of a cut.
 pub const MIN_BUDGET: usize = 50;
 const OTHER_MATCHES: usize = 8;
+/// A task's answer has this many commands, for as many of its likeliest definitions.
+const TASK_COMMANDS: usize = 2;
 
 pub enum Wanted {
-    Targets(Vec<String>),
+    /// With `patterns`, the files and directories among the targets say where to search.
+    Targets {
+        targets: Vec<String>,
+        patterns: Vec<String>,
+    },
     Task(String),
 }
 
@@ -97,25 +109,54 @@ pub fn run(repo: &Repo, request: &Request) -> Result<Answer> {
         return Err(Error::new(format!("a budget of {budget} tokens is too small to show anything"))
             .with_help(format!("give {MIN_BUDGET} or more")));
     }
-    let (codebase, graph) = graph::open(repo, request.basis.clone())?;
-    let (_, inbound) = rayon::join(|| codebase.layout(), || Inbound::new(&graph));
+    // The last graph loads while the source is listed and the task is ranked.
+    thread::scope(|scope| {
+        let loading = scope.spawn(|| Last::load(repo, &request.basis));
+        let codebase = Codebase::open(repo, request.basis.clone())?;
+        codebase.layout();
+        let graph = || loading.join().unwrap_or_else(|panic| resume_unwind(panic)).renew(&codebase);
+        match &request.wanted {
+            Wanted::Targets { targets, patterns } => {
+                let pattern = (!patterns.is_empty()).then(|| Pattern::new(patterns)).transpose()?;
+                compose(&codebase, graph(), request, budget, |it| it.targets(targets, pattern.as_ref()))
+            }
+            Wanted::Task(text) => match search::rank(&codebase, text)? {
+                ranked if !ranked.matches_well => Ok(Answer::default()),
+                ranked => compose(&codebase, graph(), request, budget, |it| Ok(it.task(&ranked))),
+            },
+        }
+    })
+}
+
+/// Fills the caches that any answer needs.
+pub fn warm(repo: &Repo) -> Result<()> {
+    let (codebase, _) = crate::graph::open(repo, Basis::WorkTree)?;
+    search::rank(&codebase, "warm").map(drop)
+}
+
+fn compose(
+    codebase: &Codebase<'_>,
+    graph: Graph,
+    request: &Request,
+    budget: usize,
+    fill: impl FnOnce(Composer<'_>) -> Result<Answer>,
+) -> Result<Answer> {
+    let repo = codebase.source.repo;
     // Memory only adds to an answer, so one that cannot be opened does not stop it.
     let notes =
         Memory::open(repo.root(), Some(repo), None).map(|memory| memory.citing_notes()).unwrap_or_default();
-    let reader = Reader::new(&graph, &codebase, request.line_numbers);
-    let composer = Composer {
+    let answer = fill(Composer {
         request,
-        reader: &reader,
-        inbound: &inbound,
+        reader: &Reader::new(&graph, codebase, request.line_numbers),
+        inbound: &Inbound::new(&graph),
         notes,
         helpers: Vec::new(),
         page: Page::new(budget),
         answer: Answer::default(),
-    };
-    match &request.wanted {
-        Wanted::Targets(targets) => composer.targets(targets),
-        Wanted::Task(text) => composer.task(text),
-    }
+    });
+    // Freeing a large graph takes a while, and the answer need not wait for that.
+    rayon::spawn(move || drop(graph));
+    answer
 }
 
 /// Puts one answer together.
@@ -132,7 +173,7 @@ struct Composer<'a> {
 }
 
 impl Composer<'_> {
-    fn targets(mut self, targets: &[String]) -> Result<Answer> {
+    fn targets(mut self, targets: &[String], pattern: Option<&Pattern>) -> Result<Answer> {
         let (mut items, mut others, mut misses) = (Vec::new(), Vec::new(), Vec::new());
         for target in targets {
             match targets::find(self.reader, target, &self.request.cwd) {
@@ -158,16 +199,23 @@ impl Composer<'_> {
                 distinct.push(item);
             }
         }
-        self.answer.is_miss = distinct.is_empty();
         for miss in misses {
             self.page.close_with(&miss);
         }
+        let scopes = if pattern.is_some() {
+            targets::take_paths(self.reader.graph, &mut distinct)
+        } else {
+            Vec::new()
+        };
         // More targets leave less for each, so that the answer stays quick to read.
         let limits = match distinct.len() {
-            0..=2 => Limits { calls: 10, kin: 8, uses: 10 },
-            _ => Limits { calls: 5, kin: 5, uses: 5 },
+            0..=2 => Limits { calls: 10, kin: 8, uses: 10, only_sure_uses: false },
+            _ => Limits { calls: 5, kin: 5, uses: 5, only_sure_uses: false },
         };
-        self.compose(&distinct, limits);
+        self.add_run(&distinct, usize::MAX);
+        let printed = self.place(&distinct, limits);
+        let has_matches = pattern.is_some_and(|pattern| self.add_matches(pattern, &scopes, &printed));
+        self.answer.is_miss = distinct.is_empty() && !has_matches;
         others.retain(|&id| !distinct.contains(&Item::Definition(id)));
         let rows = others.iter().map(|&id| self.reader.name_row(id));
         let list =
@@ -176,35 +224,46 @@ impl Composer<'_> {
         Ok(self.finish(&[]))
     }
 
-    fn task(mut self, text: &str) -> Result<Answer> {
-        let ranked = search::rank(self.reader.codebase, text)?;
-        if !ranked.matches_well {
-            return Ok(self.answer);
+    /// Tells whether any line that is not on the page matches.
+    fn add_matches(&mut self, pattern: &Pattern, scopes: &[RepoPath], printed: &Printed) -> bool {
+        let lists = pattern.lists(self.reader, scopes, printed);
+        let has_matches = lists.iter().any(|list| !list.is_empty());
+        if !has_matches {
+            self.page.close_with(if printed.is_empty() {
+                "no line matches"
+            } else {
+                "no other line matches"
+            });
         }
+        lists.into_iter().for_each(|list| self.add_last(list));
+        has_matches
+    }
+
+    fn task(mut self, ranked: &Ranked<'_>) -> Answer {
         let given = &self.request.already_given;
         let choice =
-            task::choose(self.reader, &ranked, self.page.room(), |piece| given.contains(&digest(piece)));
+            task::choose(self.reader, ranked, self.page.room(), |piece| given.contains(&digest(piece)));
         if choice.whole.is_empty() && choice.others.is_empty() {
-            return Ok(self.answer);
+            return self.answer;
         }
         self.answer.given.extend(choice.whole.iter().map(|&id| digest(&self.reader.definition(id))));
         self.answer.given.extend(choice.others.rows().map(digest));
         let items: Vec<Item> = choice.whole.into_iter().map(Item::Definition).collect();
-        self.compose(&items, Limits { calls: 0, kin: 3, uses: 3 });
+        let likeliest: Vec<Item> =
+            choice.likely.into_iter().take(TASK_COMMANDS).map(Item::Definition).collect();
+        self.add_run(&likeliest, TASK_COMMANDS);
+        self.place(&items, Limits { calls: 0, kin: 3, uses: 3, only_sure_uses: true });
         self.add_last(choice.others);
         let files: Vec<FileId> = choice.files.into_iter().collect();
-        Ok(self.finish(&files))
+        self.finish(&files)
     }
 
-    /// Places `run:` and the source, and hangs the lists on each card.
-    fn compose(&mut self, items: &[Item], limits: Limits) {
+    /// Places the source, and hangs the lists on each card.
+    fn place(&mut self, items: &[Item], limits: Limits) -> Printed {
         let (reader, graph) = (self.reader, self.reader.graph);
-        if !self.request.only_source {
-            self.add_run(items);
-        }
         let (cards, printed) = sources::place(reader, &mut self.page, items);
-        if self.request.only_source {
-            return;
+        if self.request.only_source || items.is_empty() {
+            return printed;
         }
         let index = (limits.calls > 0).then(|| Index::open(reader.codebase));
         let mut around = Around::new(reader, self.inbound, &printed, limits);
@@ -232,10 +291,11 @@ impl Composer<'_> {
             }
         }
         self.helpers = around.helpers;
+        printed
     }
 
     /// The commands get their room before the source does, but never most of it.
-    fn add_run(&mut self, items: &[Item]) {
+    fn add_run(&mut self, items: &[Item], limit: usize) {
         let (graph, codebase) = (self.reader.graph, self.reader.codebase);
         let changed = items.iter().filter_map(|item| match *item {
             Item::Definition(id) => Some(Endpoint::of(id)),
@@ -246,11 +306,12 @@ impl Composer<'_> {
             Item::Dir(_) => None,
         });
         let changed: Vec<Endpoint> = changed.collect();
-        if changed.is_empty() {
+        if changed.is_empty() || self.request.only_source {
             return;
         }
         self.answer.run =
             walk::commands(graph, codebase, &Impact::of(self.inbound, codebase, changed, &[], 1));
+        self.answer.run.truncate(limit);
         let lines: Vec<String> = self.answer.run.iter().map(|command| format!("run: {command}")).collect();
         self.page.close_with_share(&lines);
     }

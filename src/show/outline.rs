@@ -96,6 +96,8 @@ fn numbered_rows(
             rows.push((at, Piece::line(text).showing(reader.signature_span((id, at)))));
         }
     }
+    // One statement may declare several names.
+    rows.dedup_by(|a, b| a.1.text == b.1.text);
     rows
 }
 

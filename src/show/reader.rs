@@ -1,5 +1,6 @@
 //! Turns places in the graph into pieces of text: source, signatures and lines that use something.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt::Write;
 use std::ops::RangeInclusive;
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::page::{Piece, Shown, Span};
 use crate::base::{mask, text};
-use crate::graph::records::{FileId, Graph, SymbolId};
+use crate::graph::records::{File, FileId, Graph, SymbolId};
 use crate::index::Codebase;
 use crate::lang::{self, Language};
 
@@ -44,10 +45,7 @@ impl<'a> Reader<'a> {
         let file = source.listing.get(path.as_str()).ok_or("it is gone")?;
         let bytes = source.read(file, lang::MAX_FILE_BYTES).map_err(|why| why.to_string())?;
         let plain = text::decode(&bytes).ok_or("it is binary")?;
-        // Code must come through as it is, but in settings a password is known by its key.
-        let is_code =
-            self.graph.files[id].language.as_deref().and_then(Language::named).is_some_and(Language::is_code);
-        let safe = if is_code { mask::source(&plain).text } else { mask::secrets(&plain) };
+        let safe = masked(&self.graph.files[id], &plain);
         let changed =
             (1..).zip(plain.lines().zip(safe.lines())).filter(|(_, (before, after))| before != after);
         Ok(Text {
@@ -137,6 +135,12 @@ impl<'a> Reader<'a> {
         let content = text.as_ref().and_then(|text| text.lines.get(line.checked_sub(1)? as usize));
         content.map(|content| quoted(content)).unwrap_or_default()
     }
+}
+
+/// Code must come through as it is, but in settings a password is known by its key.
+pub fn masked<'t>(file: &File, text: &'t str) -> Cow<'t, str> {
+    let is_code = file.language.as_deref().and_then(Language::named).is_some_and(Language::is_code);
+    if is_code { mask::source(text).text } else { mask::secrets(text) }
 }
 
 pub fn quoted(line: &str) -> String {

@@ -18,6 +18,10 @@ impl Printed {
         self.0.push(lines);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn holds(&self, file: FileId, line: u32, end_line: u32) -> bool {
         self.0.iter().any(|&(other, first, last)| other == file && first <= line && end_line <= last)
     }

@@ -10,6 +10,7 @@ use crate::base::path::{RepoPath, quote};
 use crate::graph::records::{Class, Endpoint, FileId, Graph, SymbolId};
 use crate::graph::target::{Root, Typed};
 use crate::index::surface::{Route, Routes};
+use crate::lang::SymbolKind;
 use crate::repo::source::{self, Unread};
 
 /// With more equally good matches than this, only the most used is printed.
@@ -59,6 +60,18 @@ pub fn find(reader: &Reader<'_>, text: &str, cwd: &RepoPath) -> Result<Found, Mi
     }
     found.items.dedup();
     Ok(found)
+}
+
+/// Takes the files and directories out of `items`.
+pub fn take_paths(graph: &Graph, items: &mut Vec<Item>) -> Vec<RepoPath> {
+    let path = |item: &Item| match item {
+        Item::File(id) => Some(graph.files[*id].path.clone()),
+        Item::Dir(path) => Some(path.clone()),
+        Item::Definition(_) | Item::Lines(..) => None,
+    };
+    let paths = items.iter().filter_map(path).collect();
+    items.retain(|item| path(item).is_none());
+    paths
 }
 
 /// `FILE:LINE` is the definition around that line, and `FILE:FIRST-LAST` is those lines.
@@ -148,6 +161,8 @@ fn by_name(graph: &Graph, typed: &Typed<'_>) -> Found {
     let mut others = best.split_off(printed);
     let all = candidates.iter().filter_map(|root| root.endpoint(graph)?.symbol());
     let mut lesser: Vec<SymbolId> = all.filter(|id| !best.contains(id) && !others.contains(id)).collect();
+    // A group of tests is often titled with the name that it tests.
+    lesser.retain(|&id| graph.symbol(id).kind != SymbolKind::Test);
     lesser.sort_by_key(|id| graph.files[id.0].class == Class::Test);
     others.extend(lesser.into_iter().filter(|_| !best.is_empty()));
     found.items.extend(best.into_iter().flat_map(|id| overloads(graph, id)).map(Item::Definition));
@@ -157,7 +172,8 @@ fn by_name(graph: &Graph, typed: &Typed<'_>) -> Found {
 /// How many edges end at each of `symbols`.
 fn count_uses(graph: &Graph, symbols: &[SymbolId]) -> FxHashMap<SymbolId, usize> {
     let mut uses: FxHashMap<SymbolId, usize> = symbols.iter().map(|&id| (id, 0)).collect();
-    for id in graph.files.iter().flat_map(|file| &file.edges).filter_map(|edge| edge.to.symbol()) {
+    let users = graph.files.iter().filter(|file| symbols.iter().any(|id| file.edges.reach(id.0)));
+    for id in users.flat_map(|file| &file.edges).filter_map(|edge| edge.to.symbol()) {
         uses.entry(id).and_modify(|count| *count += 1);
     }
     uses

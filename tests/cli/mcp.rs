@@ -281,7 +281,7 @@ fn show_gives_source_verbatim_and_a_miss_is_no_error() {
     assert!(shown == repo.ok(&["show", "greet"]) && shown.contains('🦀'), "{shown}");
     assert!(client.call("show", json!({"targets": ["greets"]})).unwrap().contains("greets"));
     assert!(client.call("show", json!({"task": "thanks"})).unwrap().starts_with("nothing matches"));
-    assert!(client.call("show", json!({})).unwrap_err().contains("`targets` or `task`"));
+    assert!(client.call("show", json!({})).unwrap_err().contains("`targets`, `grep` or `task`"));
 
     repo.edit("greet.py", "greet()", "greet(name)");
     assert_eq!(client.call("review", json!({"base": "HEAD"})).unwrap(), repo.ok(&["review", "HEAD"]));

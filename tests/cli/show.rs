@@ -149,6 +149,47 @@ fn only_a_well_known_token_is_masked_in_source_and_its_line_is_named() {
     assert!(text.contains("masked: a credential on line 3"), "{text}");
 }
 
+#[test]
+fn a_pattern_lists_source_lines_under_their_definitions_and_counts_the_rest() {
+    let repo = Repo::with(SHOP);
+    assert_snapshot!(repo.ok(&[
+        "show",
+        "--only",
+        "take_payment",
+        "--grep",
+        r"\.total|vat\b",
+        "--grep",
+        "take_pay"
+    ]));
+    let in_tests = repo.ok(&["show", "--grep", r"\.total\(", "tests"]);
+    assert_eq!(
+        in_tests,
+        "matches:\n  tests/test_cart.py\n    4-5 test_total\n      5: assert Cart().total('uk')\n"
+    );
+    let none = repo.pimap(&["show", "--grep", "VAT"]);
+    assert_eq!((none.code, none.stdout.as_str()), (1, "no line matches\n"));
+    let bad = repo.pimap(&["show", "--grep", "total("]);
+    assert!(
+        bad.code == 2 && bad.stderr.contains("`total(` is not a regular expression: unclosed group"),
+        "{bad}"
+    );
+}
+
+#[test]
+fn a_pattern_never_finds_a_credential() {
+    let repo = Repo::with(&[(".env", "KEY=hunter2\n"), ("db.yml", "password: hunter2hunter2X9\n")]);
+    assert_eq!(repo.pimap(&["show", "--grep", "hunter2"]).stdout, "no line matches\n");
+}
+
+#[test]
+fn a_task_quotes_the_telling_lines_of_a_definition_too_long_to_print() {
+    let repo = large();
+    repo.edit("big.py", "    value_200 = ", "    refund = round_cents(invoice)\n    value_200 = ");
+    let text =
+        repo.ok(&["show", "--task", "the refund of an invoice has the wrong cents", "--budget", "500"]);
+    assert!(text.contains("  big.py:5-306 long\n    206: refund = round_cents(invoice)\n"), "{text}");
+}
+
 fn large() -> Repo {
     let long: String = (0..300).map(|n| format!("    value_{n} = step(value_{n}, {n})\n")).collect();
     let methods: String = (0..60)

@@ -65,6 +65,5 @@ pub fn warm(repo: &Repo) -> Result<()> {
     if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
         return Ok(());
     }
-    // Any task opens the graph, the search index and the history.
-    show::run(repo, &Request::new(Wanted::Task("warm the caches".into()))).map(drop)
+    show::warm(repo)
 }

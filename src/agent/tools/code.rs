@@ -22,6 +22,9 @@ pub struct Show {
     /// Each is NAME, TYPE.MEMBER, PATH:LINE, PATH:FIRST-LAST, a route, or a path for its outline.
     #[serde(default)]
     targets: Vec<String>,
+    /// A regular expression. Its matching lines are listed under their definitions, in the paths among `targets` if any.
+    #[serde(default)]
+    grep: String,
     /// A description or a bug report, to pick the definitions from.
     #[serde(default)]
     task: String,
@@ -44,10 +47,17 @@ impl Call for Show {
     const ALWAYS_LOAD: bool = true;
 
     fn call(self, repo: &Repo) -> Result<String> {
+        let patterns: Vec<String> = given(self.grep).into_iter().collect();
         let wanted = match given(self.task) {
-            _ if !self.targets.is_empty() => Wanted::Targets(self.targets),
+            _ if !self.targets.is_empty() || !patterns.is_empty() => {
+                Wanted::Targets { targets: self.targets, patterns }
+            }
             Some(task) => Wanted::Task(task),
-            None => return Err(Error::new("there is nothing to show").with_help("give `targets` or `task`")),
+            None => {
+                return Err(
+                    Error::new("there is nothing to show").with_help("give `targets`, `grep` or `task`")
+                );
+            }
         };
         let request = show::Request {
             budget: (self.budget > 0).then(|| self.budget.clamp(show::MIN_BUDGET, MAX_BUDGET)),

@@ -29,7 +29,9 @@ pub fn test_directory(site: &Site<'_>) -> Option<String> {
 }
 
 pub fn test_file(site: &Site<'_>, selection: &Selection<'_>) -> Option<Invocation> {
-    let command = on_package(site, &go_test(&tags(site, selection.file)?), "")?;
+    let (module, _) = site.layout.nearest(site.dir, GO_MOD)?;
+    let package = word(&format!("./{}", site.dir.path.relative_to(&module.path)?));
+    let command = go_test(&tags(site, selection.file)?);
     // A method is run by its suite, under a name that only the suite's runner knows.
     let function = |names: &[String]| match names {
         [name]
@@ -41,7 +43,7 @@ pub fn test_file(site: &Site<'_>, selection: &Selection<'_>) -> Option<Invocatio
         _ => None,
     };
     let run = |names: &[String]| format!("-run {}", quoted(&format!("^({})$", names.join("|"))));
-    Some(Invocation::new(site.layout.root(), &command, Vec::new()).filtered(selection, function, run))
+    Some(Invocation::new(module, &command, vec![package]).filtered(selection, function, run))
 }
 
 /// The files of tests in and below the site that belong to `module`.

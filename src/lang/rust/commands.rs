@@ -4,7 +4,7 @@ use super::imports::Crates;
 use super::manifest::CARGO;
 use crate::base::path::RepoPath;
 use crate::lang::Language;
-use crate::lang::commands::{Commands, Invocation, Selection, Site, is_identifier, word};
+use crate::lang::commands::{Commands, Filter, Invocation, Selection, Site, is_identifier, word};
 use crate::lang::layout::{Area, Class, Dir, Entry};
 use crate::lang::manifest::{Manifest, TargetKind};
 use crate::repo::git::Patterns;
@@ -65,10 +65,11 @@ pub fn test_file(site: &Site<'_>, selection: &Selection<'_>) -> Option<Invocatio
         filters.push(module);
     }
     // Cargo takes one filter, and the test program any number.
-    let separator = (!filters.is_empty()).then(|| "--".to_owned());
-    let arguments = separator.into_iter().chain(filters.iter().map(|filter| word(filter))).collect();
-    let command = format!("cargo test{} {target}", selector(site, top, manifest));
-    Some(Invocation::new(site.layout.root(), &command, arguments))
+    let spell = |filters: &[String]| format!("-- {}", filters.join(" "));
+    let patterns: Vec<String> = filters.iter().map(|filter| word(filter)).collect();
+    let command = format!("cargo test{}", selector(site, top, manifest));
+    let filter = (!patterns.is_empty()).then_some(Filter { patterns, spell });
+    Some(Invocation { filter, ..Invocation::new(site.layout.root(), &command, vec![target]) })
 }
 
 struct Package<'a> {
