@@ -15,7 +15,7 @@ ruff check "${python[@]}"
 ruff format --check "${python[@]}"
 mypy --strict --cache-dir "$TOOLS/mypy" benches packaging
 
-mapfile -t shell < <(git ls-files '*.sh' .ci/run .ci/other-system ':!fixtures')
+mapfile -t shell < <(git ls-files '*.sh' .ci/run .ci/fuzz .ci/other-system ':!fixtures')
 shellcheck --external-sources "${shell[@]}"
 
 NODE_PATH="$TOOLS/node/node_modules" \

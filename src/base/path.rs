@@ -87,7 +87,7 @@ impl RepoPath {
     }
 
     pub fn name(&self) -> &str {
-        self.0.rsplit_once('/').map_or(&self.0, |(_, name)| name)
+        split_last(&self.0, b'/').map_or(&self.0, |(_, name)| name)
     }
 
     /// The name without its last extension. A dotfile is all stem.
@@ -102,7 +102,7 @@ impl RepoPath {
 
     /// The containing directory, without allocating. The root is its own.
     pub fn dir_str(&self) -> &str {
-        self.0.rsplit_once('/').map_or("", |(dir, _)| dir)
+        split_last(&self.0, b'/').map_or("", |(dir, _)| dir)
     }
 
     /// The containing directory. The root is its own.
@@ -132,7 +132,7 @@ impl RepoPath {
         match (self.is_root(), tail.is_empty()) {
             (_, true) => self.clone(),
             (true, _) => Self::new(tail),
-            _ => Self::new(&format!("{}/{tail}", self.0)),
+            _ => Self::new(&[&self.0, "/", tail].concat()),
         }
     }
 
@@ -244,7 +244,13 @@ pub fn unquote(text: &str) -> RepoPath {
 }
 
 fn split_extension(name: &str) -> (&str, &str) {
-    name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
+    split_last(name, b'.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
+}
+
+/// `rsplit_once` for an ASCII mark. On texts as short as names it is several times faster.
+fn split_last(text: &str, mark: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == mark)?;
+    Some((text.get(..at)?, text.get(at + 1..)?))
 }
 
 fn raw_byte(c: char) -> Option<u8> {

@@ -1,6 +1,6 @@
 //! Estimates how many tokens a model would spend on a text.
 
-/// Errs a little high for today's large vocabularies. docs/tree.md compares it with real tokenizers.
+/// Errs a little high for today's large vocabularies. docs/benchmarks.md compares it with real tokenizers.
 pub fn estimate(text: &str) -> usize {
     let (mut tenths, mut before, mut previous) = (0, '\n', '\n');
     for c in text.chars() {

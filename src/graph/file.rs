@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::edges::Edges;
 use super::mentions::Mentions;
-use super::records::{Class, Edge, Gap, Relation, SymbolId, Unresolved};
+use super::records::{Class, Gap, Relation, SymbolId, Unresolved};
 use crate::base::path::RepoPath;
-use crate::lang::semantics::Arity;
+use crate::lang::semantics::{Arity, Rules};
 use crate::lang::{Definition, Language, SymbolKind};
+use crate::repo::cache::Packed;
 
 /// Real code nests far less deeply. The limit keeps made-up code cheap.
 const MAX_NESTING: usize = 32;
@@ -25,12 +27,12 @@ pub struct File {
     pub namespace: Option<String>,
     pub has_tests: bool,
     /// In source order.
-    pub symbols: Vec<Symbol>,
+    pub symbols: Packed<Symbol>,
     /// One line for each symbol. They share a string because few are ever read.
     pub(super) signatures: String,
     /// How many imports and links it has, resolved or not.
     pub imports: usize,
-    pub edges: Vec<Edge>,
+    pub edges: Edges,
     /// The inheritance that its code declares.
     pub kinships: Vec<Kinship>,
     pub unresolved: Vec<Unresolved>,
@@ -78,10 +80,10 @@ impl File {
             role: None,
             namespace: None,
             has_tests: false,
-            symbols: Vec::new(),
+            symbols: Packed::default(),
             signatures: String::new(),
             imports: 0,
-            edges: Vec::new(),
+            edges: Edges::default(),
             kinships: Vec::new(),
             unresolved: Vec::new(),
             members: Mentions::default(),
@@ -100,7 +102,7 @@ impl File {
                 open.push(at);
             }
         }
-        self.symbols = symbols;
+        self.symbols = symbols.as_slice().into();
     }
 
     pub fn set_signatures<'s>(&mut self, signatures: impl Iterator<Item = &'s str>) {
@@ -146,7 +148,11 @@ impl File {
 
     /// Languages of one family can call each other.
     pub fn family(&self) -> Option<&'static str> {
-        Some(Language::named(self.language.as_deref()?)?.rules()?.family)
+        Some(self.rules()?.family)
+    }
+
+    pub fn rules(&self) -> Option<&'static Rules> {
+        Language::named(self.language.as_deref()?)?.rules()
     }
 
     pub fn asset_id(&self) -> String {

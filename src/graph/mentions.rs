@@ -43,6 +43,11 @@ impl Mentions {
         Self(text)
     }
 
+    /// A text that holds each name.
+    pub fn encoded(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Mention<'_>> {
         self.0.split(' ').filter_map(|item| item.rsplit_once(':')).map(|(head, lines)| {
             let call = head.strip_suffix(')').and_then(|call| call.rsplit_once('('));

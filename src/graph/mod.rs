@@ -7,6 +7,7 @@
 pub mod answer;
 mod build;
 pub mod change;
+mod edges;
 mod file;
 mod mentions;
 mod owners;
@@ -20,7 +21,7 @@ pub mod walk;
 
 use std::path::PathBuf;
 
-pub use build::open;
+pub use build::{Last, open};
 pub use owners::Owners;
 pub use query::{Kind, MAX_DEPTH, Query, query};
 pub use render::{Format, render};
@@ -32,6 +33,8 @@ use crate::repo::git::Repo;
 use crate::repo::source::{Basis, Source};
 use records::Graph;
 use store::Snapshots;
+#[cfg(any(test, feature = "fuzz"))]
+pub use store::fuzz;
 
 /// Which graph to use.
 #[derive(Clone, Debug)]

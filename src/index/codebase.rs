@@ -156,6 +156,14 @@ impl<'r> Codebase<'r> {
         });
     }
 
+    /// Saves what has been parsed if some seconds have passed, so that a long run can be interrupted.
+    pub fn checkpoint(&self) {
+        self.facts.checkpoint();
+        self.details.checkpoint();
+        self.semantics.checkpoint();
+        self.surfaces.checkpoint();
+    }
+
     /// The files asked for so far whose content is not in this clone.
     pub fn missing(&self) -> MutexGuard<'_, BTreeSet<RepoPath>> {
         self.missing.lock().unwrap_or_else(PoisonError::into_inner)

@@ -1,12 +1,22 @@
 //! The record of one language: which files it claims, and who reads them.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::read::code::Code;
 use super::read::template::Template;
 use super::semantics::Rules;
 use super::toolchain::Toolchain;
 use super::{Analysis, LANGUAGES, Language, Tier, script};
 use crate::base::path::RepoPath;
-use crate::base::text::is_among;
+
+static BY_EXTENSION: LazyLock<FxHashMap<String, Language>> = LazyLock::new(|| {
+    let claimed = |language: Language| {
+        language.spec().extensions.iter().map(move |extension| (extension.to_ascii_lowercase(), language))
+    };
+    Language::all().flat_map(claimed).collect()
+});
 
 /// One language. What it shares with its relatives is in its folder's [`Toolchain`].
 pub struct Spec {
@@ -70,7 +80,7 @@ pub(super) use register;
 impl Language {
     /// The language of a path, in any letter case. Its content is not consulted.
     pub fn of(path: &RepoPath) -> Option<Self> {
-        let with = |extension| Self::all().find(|language| is_among(extension, language.spec().extensions));
+        let with = |extension: &str| BY_EXTENSION.get(&*extension.to_ascii_lowercase()).copied();
         // A double extension, such as `blade.php`, says more than its last part.
         let double = path.stem().rfind('.').and_then(|dot| path.name().get(dot + 1..));
         let by_extension = double.and_then(with).or_else(|| with(path.extension()));

@@ -30,3 +30,11 @@ impl Page {
         Self::new(self.file.clone(), lines.into_bytes()).unwrap_or(self)
     }
 }
+
+/// Reads any bytes as a page, and edits it.
+#[cfg(any(test, feature = "fuzz"))]
+pub fn fuzz(bytes: &[u8]) {
+    if let Ok(page) = Page::new(crate::base::path::RepoPath::new("page.md"), bytes.to_vec()) {
+        page.with_value("status", "done").with_item("Findings", "A fact.").statements("Findings");
+    }
+}

@@ -21,6 +21,8 @@ mod store;
 use std::fmt;
 use std::path::Path;
 
+#[cfg(any(test, feature = "fuzz"))]
+pub use edit::fuzz;
 pub use journal::NewTask;
 pub use notes::Note;
 use page::Page;

@@ -1,11 +1,10 @@
 //! Terms with their counts, packed so that reading them from the cache is one copy.
 
-use std::fmt;
-
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 
 use super::terms::{self, Term};
+use crate::repo::cache::Bytes;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bag {
@@ -47,33 +46,5 @@ impl FromIterator<Term> for Bag {
         let mut counts: Vec<(Term, u8)> = counts.into_iter().collect();
         counts.sort_unstable();
         Self::new(length, &counts)
-    }
-}
-
-/// serde would read a plain `Vec<u8>` one byte at a time.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Bytes(Vec<u8>);
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_bytes(Self::default())
-    }
-}
-
-impl de::Visitor<'_> for Bytes {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("bytes")
-    }
-
-    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Self, E> {
-        Ok(Self(bytes.to_vec()))
     }
 }

@@ -35,6 +35,8 @@ use evidence::Evidence;
 pub use hits::Hits;
 use hits::{Searched, SymbolHit};
 pub use index::Index;
+#[cfg(any(test, feature = "fuzz"))]
+pub use index::fuzz;
 use rank::Ranking;
 pub use ranked::{Ranked, RankedDefinition, rank};
 use rayon::prelude::*;

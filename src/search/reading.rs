@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::bm25::{self, saturated};
 use super::task::{Matches, Task, member_name};
-use super::terms::{self, Term};
+use super::terms::{self, Sieve, Term};
 use crate::lang::{Definition, SymbolKind};
 
 const PASSAGE_WORDS: usize = 100;
@@ -59,6 +59,7 @@ pub struct Reader<'a> {
     task: &'a Task,
     /// What each of the task's words is worth.
     worth: Vec<f32>,
+    sieve: Sieve,
     pairs: FxHashSet<Phrase>,
     quotes: FxHashSet<Phrase>,
 }
@@ -66,6 +67,7 @@ pub struct Reader<'a> {
 /// A text as a row of words. Each list is in the order of the words' places.
 #[derive(Default)]
 struct Words {
+    /// The term of each word, or 0 where it cannot be one of the task's.
     wholes: Vec<Term>,
     /// Each of the task's terms in it: the word's place, and the slot.
     found: Vec<(usize, usize)>,
@@ -77,11 +79,14 @@ struct Words {
 
 impl<'a> Reader<'a> {
     pub fn new(task: &'a Task, worth: Vec<f32>) -> Self {
-        let words = Words::new(&task.text, task);
+        let derived = task.words.sought.iter().filter(|it| it.is_derived).map(|it| it.spelling.as_str());
+        let said: FxHashSet<&str> = terms::words(&task.text).map(|(_, word)| word).chain(derived).collect();
+        let sieve = Sieve::new(said.into_iter());
+        let words = Words::new(&task.text, task, &sieve);
         let is_sought = |&term: &Term| task.words.slot(term).is_some();
         let pairs = words.wholes.windows(2).filter(|pair| pair.iter().all(is_sought));
         let quotes = words.wholes.windows(QUOTE_WORDS).filter(|run| run.iter().any(is_sought));
-        Self { task, worth, pairs: pairs.map(phrase).collect(), quotes: quotes.map(phrase).collect() }
+        Self { task, worth, sieve, pairs: pairs.map(phrase).collect(), quotes: quotes.map(phrase).collect() }
     }
 
     pub fn read(
@@ -91,7 +96,7 @@ impl<'a> Reader<'a> {
         mut definitions: Vec<Definition>,
     ) -> (Reading, Vec<Candidate>) {
         definitions.retain(|definition| definition.kind != SymbolKind::Reexport);
-        let words = Words::new(&terms::normal(text), self.task);
+        let words = Words::new(&terms::normal(text), self.task, &self.sieve);
         let owners = words.owners(&definitions);
         let starts: Vec<usize> = definitions.iter().map(|it| words.start_of(it.first_line)).collect();
         let mut candidates: Vec<Candidate> =
@@ -207,20 +212,22 @@ impl Phrases {
 }
 
 impl Words {
-    fn new(text: &str, task: &Task) -> Self {
+    fn new(text: &str, task: &Task, sieve: &Sieve) -> Self {
         let mut words = Self::default();
         for line in text.split('\n') {
             words.line_starts.push(words.wholes.len());
-            for (at, word) in terms::words(line) {
-                terms::with_terms(word, |terms| {
-                    let (Some(&whole), place) = (terms.first(), words.wholes.len()) else { return };
-                    words.wholes.push(whole);
+            for (at, word) in terms::words(line).filter(|(_, word)| word.bytes().any(|byte| byte != b'_')) {
+                let place = words.wholes.len();
+                let note = |terms: &[Term]| {
                     let slots = terms.iter().filter_map(|&term| task.words.slot(term));
                     words.found.extend(slots.map(|slot| (place, slot)));
-                    if terms.len() > 1 || is_used(&line[..at], &line[at + word.len()..]) {
-                        words.uses.push((place, terms::exact(word)));
-                    }
-                });
+                    terms.first().copied()
+                };
+                let whole = if sieve.passes(word) { terms::with_terms(word, note) } else { None };
+                words.wholes.push(whole.unwrap_or_default());
+                if is_used(&line[..at], &line[at + word.len()..]) || terms::is_compound(word) {
+                    words.uses.push((place, terms::exact(word)));
+                }
             }
         }
         words

@@ -63,6 +63,43 @@ pub fn with_terms<R>(word: &str, take: impl FnOnce(&[Term]) -> R) -> R {
     })
 }
 
+/// Rules out most words that share no term with a task, at far less cost than stemming them. A stem
+/// keeps the first two letters of its word.
+pub struct Sieve {
+    /// For each ASCII character, a bit for each that may follow it at the start of a spelling.
+    starts: [u128; 128],
+}
+
+impl Sieve {
+    pub fn new<'w>(words: impl Iterator<Item = &'w str>) -> Self {
+        let mut starts = [0; 128];
+        for spelling in words.flat_map(spellings).filter(|spelling| spelling.is_ascii()) {
+            match *spelling.as_bytes() {
+                [first, second, ..] => starts[usize::from(first)] |= 1 << second,
+                [only] => starts[usize::from(only)] = u128::MAX,
+                [] => {}
+            }
+        }
+        Self { starts }
+    }
+
+    pub fn passes(&self, word: &str) -> bool {
+        let bytes = word.as_bytes();
+        let may_start_part = |&at: &usize| at == 0 || bytes[at - 1] == b'_' || bytes[at].is_ascii_uppercase();
+        let is_wanted = |at: usize| {
+            let next = bytes[at + 1..].iter().find(|&&byte| byte != b'_').map_or(0, u8::to_ascii_lowercase);
+            self.starts[usize::from(bytes[at].to_ascii_lowercase())] >> next & 1 == 1
+        };
+        !word.is_ascii() || (0..bytes.len()).filter(may_start_part).any(is_wanted)
+    }
+}
+
+/// Whether a word is made of several, as `http_client` and `HttpClient` are.
+pub fn is_compound(word: &str) -> bool {
+    let word = word.trim_matches('_');
+    word.contains('_') || word.chars().skip(1).any(char::is_uppercase) && humps(word).len() > 1
+}
+
 /// Every term of any text, in order.
 pub fn of(text: &str) -> Vec<Term> {
     let mut all = Vec::new();
@@ -191,6 +228,15 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn a_sieve_passes_every_word_that_shares_a_term(
+            said in "(re|Try|tries|X|_|use|Using|URLs){1,3}",
+            word in "(re|Try|tries|X|_|use|Using|URLs){1,4}",
+        ) {
+            let is_shared = of(&word).iter().any(|term| of(&said).contains(term));
+            prop_assert!(!is_shared || Sieve::new([said.as_str()].into_iter()).passes(&word));
+        }
 
         #[test]
         fn a_word_has_the_same_terms_in_any_company(word in "\\PC{1,9}|[\u{621}-\u{652}]{1,9}|[а-яA-Zs_]{1,9}") {

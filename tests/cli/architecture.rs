@@ -9,7 +9,7 @@ use crate::support::files_below;
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
 
 /// A module may import only those before it.
-const LAYERS: &str = "testing base repo lang index maps search tree graph summary refresh activity memory show review agent cli main";
+const LAYERS: &str = "testing base repo lang index maps search tree graph summary refresh activity memory show review agent cli fuzz main";
 
 const PURE: [&str; 5] = ["base/block", "repo/config", "lang/", "maps/model", "maps/pair"];
 

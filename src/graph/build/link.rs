@@ -9,8 +9,11 @@ use super::ledger::Ledger;
 use crate::base::path::RepoPath;
 use crate::base::progress::Progress;
 use crate::base::text;
+use crate::graph::edges::Edges;
 use crate::graph::mentions::Mentions;
-use crate::graph::records::{Confidence, Edge, Endpoint, File, FileId, Graph, Kinship, Relation, Unresolved};
+use crate::graph::records::{
+    Confidence, Edge, Endpoint, File, FileId, Graph, Kinship, Relation, Symbol, Unresolved,
+};
 use crate::index::infer::{self, Consulted, Input, Kin, Program, Resolution, Use, Used};
 use crate::index::{self, Codebase, Entry, Layout, Resolved, Target};
 use crate::lang::semantics::{Semantics, Usage};
@@ -19,21 +22,26 @@ use crate::repo::config::Config;
 use crate::repo::source;
 
 const SPEC_LIMIT: usize = 200;
+/// What inference has loaded is let go after this many files, which bounds its memory.
+const FILES_PER_BATCH: usize = 2000;
 
 /// Works out the edges of `files` again, and notes what each relied on.
 pub fn link(graph: &mut Graph, codebase: &Codebase<'_>, ledger: &mut Ledger, files: &[FileId]) {
     let unfolded = unfolded(codebase);
     let layout = unfolded.as_ref().unwrap_or(codebase.layout());
     let input = Files::new(codebase, layout, &graph.files);
-    let program = Program::new(layout, &input, ledger.accounts.iter().map(|account| &account.offer));
+    let mut program = Program::new(layout, &input, ledger.accounts.iter().map(|account| &account.offer));
     let progress = Progress::new("linking", files.len());
-    let read = files.par_iter().with_max_len(8).filter(|&&id| graph.files[id].gap.is_none());
-    let linked = read.map(|&id| {
-        progress.tick();
-        let sites = codebase.detail(&layout.entries()[id]).imports;
-        (id, Linker::new(&program, &graph.files, id).run(&sites))
-    });
-    let linked: Vec<(FileId, Links)> = linked.collect();
+    let mut linked: Vec<(FileId, Links)> = Vec::new();
+    for batch in files.chunks(FILES_PER_BATCH) {
+        let read = batch.par_iter().with_max_len(8).filter(|&&id| graph.files[id].gap.is_none());
+        linked.par_extend(read.map(|&id| {
+            progress.tick();
+            let sites = codebase.detail(&layout.entries()[id]).imports;
+            (id, Linker::new(&program, &graph.files, id).run(&sites))
+        }));
+        program.unload();
+    }
     drop(program);
     for (id, links) in linked {
         let file = &mut graph.files[id];
@@ -94,7 +102,7 @@ impl Input for Files<'_> {
 /// The part of a [`File`] that depends on other files.
 struct Links {
     imports: usize,
-    edges: Vec<Edge>,
+    edges: Edges,
     kinships: Vec<Kinship>,
     unresolved: Vec<Unresolved>,
     members: Mentions,
@@ -105,20 +113,20 @@ struct Linker<'p, 'a> {
     program: &'p Program<'a>,
     files: &'p [File],
     file: FileId,
+    /// The file's own, decoded here so that the graph does not keep them all.
+    symbols: Vec<Symbol>,
     edges: BTreeMap<(Relation, Endpoint, Confidence, Option<Usage>), Vec<u32>>,
 }
 
 impl<'p, 'a> Linker<'p, 'a> {
     fn new(program: &'p Program<'a>, files: &'p [File], file: FileId) -> Self {
-        Self { program, files, file, edges: BTreeMap::new() }
+        Self { program, files, file, symbols: files[file].symbols.decode(), edges: BTreeMap::new() }
     }
 
     fn run(mut self, sites: &[ImportSite]) -> Links {
         let Resolution { uses, guesses, kinships, mut consulted } = self.program.resolve(self.file);
         let followed: FxHashSet<u32> =
             uses.iter().filter(|used| used.usage == Usage::Import).map(|used| used.line).collect();
-        let own_names: FxHashSet<&str> =
-            self.files[self.file].symbols.iter().map(|symbol| &*symbol.name).collect();
         let mut unresolved = Vec::new();
         for site in sites {
             let ends = self.program.follow_import(self.file, site, &mut consulted);
@@ -126,10 +134,12 @@ impl<'p, 'a> Linker<'p, 'a> {
             ends.into_iter().for_each(|end| self.import(site, end));
             // An import may name something that is already in scope, or one of pimap's own files.
             let spec = &site.import.spec;
-            let is_local =
-                followed.contains(&site.line) || own_names.contains(spec.split("::").next().unwrap_or(spec));
+            let is_local = || {
+                followed.contains(&site.line)
+                    || self.symbols.iter().any(|symbol| symbol.name == site.import.first_name())
+            };
             if is_lost
-                && !(is_local && site.import.kind == ImportKind::Module)
+                && !(site.import.kind == ImportKind::Module && is_local())
                 && !source::is_pair(&RepoPath::new(spec))
             {
                 unresolved.push(Unresolved {
@@ -155,7 +165,7 @@ impl<'p, 'a> Linker<'p, 'a> {
         };
         Links {
             imports: sites.chunk_by(|a, b| (a.line, &a.import.spec) == (b.line, &b.import.spec)).count(),
-            edges: self.edges.into_iter().map(edge).collect(),
+            edges: self.edges.into_iter().map(edge).collect::<Vec<_>>().into(),
             kinships,
             unresolved,
             members: Mentions::new(members),
@@ -164,10 +174,10 @@ impl<'p, 'a> Linker<'p, 'a> {
     }
 
     fn import(&mut self, site: &ImportSite, end: Resolved<'a>) {
-        let own = &self.files[self.file];
         let declares_module = || {
-            let around = own.symbol_at(site.line).map(|at| &own.symbols[at]);
-            around.is_some_and(|symbol| symbol.kind == SymbolKind::Module && symbol.line == symbol.end_line)
+            let is_declaration =
+                |symbol: &Symbol| symbol.kind == SymbolKind::Module && symbol.line == symbol.end_line;
+            self.symbols.iter().any(|symbol| is_declaration(symbol) && symbol.spans(site.line))
         };
         let relation = match site.import.kind {
             ImportKind::Link | ImportKind::WikiLink => Relation::LinksTo,

@@ -24,6 +24,8 @@ use crate::repo::cache::{self, Key, Store};
 use crate::repo::git::{self, Repo};
 use crate::repo::source::{self, Basis, Source};
 
+const GRAPH_STORE: &str = "graph";
+
 /// A graph with the IDs of all its inputs, which alone decide whether it may be used again.
 #[derive(Serialize, Deserialize)]
 struct Built {
@@ -37,29 +39,50 @@ struct Built {
 
 /// The graph of the whole repository, and the source that it is of.
 pub fn open(repo: &Repo, basis: Basis) -> Result<(Codebase<'_>, Graph)> {
-    // A graph is large, so each checkout keeps one for each kind of basis and replaces it.
-    let slot = Key::new(&[repo.root().as_os_str().as_encoded_bytes(), basis_name(&basis).as_bytes()]);
-    let store = Store::<Built>::open(repo, "graph", 0);
-    let (source, cached) = rayon::join(|| Source::open(repo, basis), || store.get(slot));
-    let codebase = Codebase::of(source?);
-    // A file that could not be read may be there next time, with the same ID.
-    let is_whole = || codebase.source.unreadable.is_empty() && codebase.missing().is_empty();
-    let edits = cached.filter(|_| is_whole()).and_then(|built| Some((built.edits(&codebase.source)?, built)));
-    let ledgers = Store::<Ledger>::open(repo, "graph-ledger", 0);
-    let (built, ledger) = match edits {
-        Some((edited, built)) if edited.is_empty() => return Ok((codebase, built.graph)),
-        Some((edited, built)) => {
-            match ledgers.get(slot).filter(|ledger| ledger.is_for(&built.graph.origin)) {
-                Some(ledger) => built.refresh(&codebase, &edited, ledger),
-                None => Built::new(&codebase, &RepoPath::root()),
-            }
-        }
-        None => Built::new(&codebase, &RepoPath::root()),
-    };
-    if is_whole() {
-        rayon::join(|| store.put(slot, &built), || ledgers.put(slot, &ledger));
+    let (codebase, last) = rayon::join(|| Codebase::open(repo, basis.clone()), || Last::load(repo, &basis));
+    let codebase = codebase?;
+    let graph = last.renew(&codebase);
+    Ok((codebase, graph))
+}
+
+/// The graph that was last built here. Loading it is slow, so do that beside other work.
+pub struct Last {
+    slot: Key,
+    built: Option<Built>,
+}
+
+impl Last {
+    pub fn load(repo: &Repo, basis: &Basis) -> Self {
+        // A graph is large, so each checkout keeps one for each kind of basis and replaces it.
+        let slot = Key::new(&[repo.root().as_os_str().as_encoded_bytes(), basis_name(basis).as_bytes()]);
+        Self { slot, built: Store::open(repo, GRAPH_STORE, 0).get(slot) }
     }
-    Ok((codebase, built.graph))
+
+    /// The graph of `codebase`, for no more work than its differences from this one call for.
+    pub fn renew(self, codebase: &Codebase<'_>) -> Graph {
+        let (source, slot) = (&codebase.source, self.slot);
+        // A file that could not be read may be there next time, with the same ID.
+        let is_whole = || source.unreadable.is_empty() && codebase.missing().is_empty();
+        let edits = self.built.filter(|_| is_whole()).and_then(|built| Some((built.edits(source)?, built)));
+        let ledgers = Store::<Ledger>::open(source.repo, "graph-ledger", 0);
+        let (built, ledger) = match edits {
+            Some((edited, built)) if edited.is_empty() => return built.graph,
+            Some((edited, built)) => {
+                match ledgers.get(slot).filter(|ledger| ledger.is_for(&built.graph.origin)) {
+                    Some(ledger) => built.refresh(codebase, &edited, ledger),
+                    None => Built::new(codebase, &RepoPath::root()),
+                }
+            }
+            None => Built::new(codebase, &RepoPath::root()),
+        };
+        if is_whole() {
+            rayon::join(
+                || Store::open(source.repo, GRAPH_STORE, 0).put(slot, &built),
+                || ledgers.put(slot, &ledger),
+            );
+        }
+        built.graph
+    }
 }
 
 /// The graph of one directory. Nothing outside it is analysed.
@@ -83,6 +106,7 @@ impl Built {
         let described = entries.par_iter().with_max_len(8).map(|entry| {
             let described = describe(codebase, &model, entry, scope);
             progress.tick();
+            codebase.checkpoint();
             (described.file, (described.interface, described.offer))
         });
         let (files, offers): (_, Vec<_>) = described.unzip();

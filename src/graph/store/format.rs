@@ -97,8 +97,12 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Graph, Fault> {
     if name_of(&header.basis.id) != name {
         return Err(Fault::Damaged(format!("it holds {}", text::one_line(&header.basis.id))));
     }
+    read_records(header.basis, body)
+}
+
+fn read_records(origin: Origin, body: &str) -> Result<Graph, Fault> {
     let records: Result<Vec<Record>, _> = body.par_lines().map(serde_json::from_str).collect();
-    let mut graph = Graph { origin: header.basis, ..Graph::default() };
+    let mut graph = Graph { origin, ..Graph::default() };
     for record in
         records.map_err(|cause| Fault::Incompatible(format!("a record is unknown here: {cause}")))?
     {
@@ -143,4 +147,22 @@ impl Fault {
                 .with_help("restore it from a copy, or store a new one with `pimap scan`"),
         }
     }
+}
+
+/// Reads any bytes as a header, and as records. Records that are accepted must be safe to walk.
+#[cfg(any(test, feature = "fuzz"))]
+pub fn fuzz(bytes: &[u8]) {
+    use crate::graph::records::Endpoint;
+    use crate::graph::walk::{Inbound, Matches, Subject};
+
+    let _ = read(bytes, "");
+    let text = String::from_utf8_lossy(bytes);
+    let origin = Origin { id: "scan:0".into(), tree: "0".into(), ..Origin::default() };
+    let Ok(graph) = read_records(origin, text.split_once('\n').unwrap_or_default().1) else { return };
+    let inbound = Inbound::new(&graph);
+    for (id, file) in graph.files.iter().enumerate() {
+        let symbols = (0..file.symbols.len()).map(|at| Endpoint::Symbol(id, at));
+        inbound.uses(&Subject::new(&graph, symbols), Matches::OfFilesToo, 1);
+    }
+    assert!(write(&graph).is_ok());
 }

@@ -8,6 +8,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+#[cfg(any(test, feature = "fuzz"))]
+pub use format::fuzz;
 pub use validate::{Issue, issues};
 
 use super::records::{Graph, Origin};

@@ -129,7 +129,7 @@ impl From<StoredFile> for File {
             namespace: stored.namespace,
             has_tests: stored.has_tests,
             imports: stored.imports,
-            edges: stored.edges.into_iter().map(edge).collect(),
+            edges: stored.edges.into_iter().map(edge).collect::<Vec<_>>().into(),
             kinships: stored.kinships,
             unresolved: stored.unresolved,
             members: stored.members,

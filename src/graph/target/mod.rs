@@ -210,7 +210,9 @@ impl<'a> Typed<'a> {
 
     fn external(&self, graph: &Graph) -> Vec<Root> {
         let wanted = Endpoint::External(self.text.to_owned());
-        let imported = graph.files.iter().flat_map(|file| &file.edges).map(|edge| &edge.to);
+        let finder = memchr::memmem::Finder::new(self.text);
+        let importers = graph.files.iter().filter(|file| finder.find(file.edges.encoded()).is_some());
+        let imported = importers.flat_map(|file| &file.edges).map(|edge| &edge.to);
         let mut ends = imported.chain(graph.packages.iter().flat_map(|package| &package.depends_on));
         ends.any(|end| *end == wanted).then_some(Root::At(wanted)).into_iter().collect()
     }

@@ -5,7 +5,7 @@ use super::symbol_names::segments;
 use crate::graph::records::{Class, Graph};
 
 /// How alike two names must be for one to be suggested for the other.
-const LIKENESS: f64 = 0.75;
+const LIKENESS: f64 = 0.74;
 
 impl Typed<'_> {
     /// The likest files and symbols, each spelt as a target.
@@ -22,7 +22,7 @@ impl Typed<'_> {
                 let score = by_name * 0.9 + likeness(self.text, file.path.as_str()) * 0.1;
                 scored.push((score - penalty, file.path.as_str().to_owned()));
             }
-            for symbol in file.symbols.iter().filter(|_| may_be_symbol) {
+            for symbol in if may_be_symbol { file.symbols.decode() } else { Vec::new() } {
                 let score = likeness(symbol_name, &symbol.name);
                 if score > LIKENESS {
                     let by_owner = owner.zip(symbol.parent.as_deref()).map_or(0.0, |(a, b)| likeness(a, b));

@@ -20,7 +20,8 @@ pub fn find(graph: &Graph, files: impl Iterator<Item = FileId>, text: &str) -> V
     let wanted = segments(text);
     let Some(&last) = wanted.last() else { return Vec::new() };
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-    for id in files {
+    let finder = memchr::memmem::Finder::new(last);
+    for id in files.filter(|&id| finder.find(graph.files[id].symbols.encoded()).is_some()) {
         let file = &graph.files[id];
         for (at, symbol) in file.symbols.iter().enumerate() {
             let fit = if symbol.name == text {

@@ -178,9 +178,8 @@ impl<'g> Tests<'g> {
             let named =
                 self.tests_of.file(entry).into_iter().filter_map(|test| graph.file(test.path().as_str()));
             // The closest namesake counts, and any other that uses the file.
-            let uses_it = |id: FileId| {
-                graph.files[id].edges.iter().any(|edge| edge.to.file() == graph.file(entry.path().as_str()))
-            };
+            let own = graph.file(entry.path().as_str());
+            let uses_it = |id: FileId| own.is_some_and(|own| graph.files[id].edges.reach(own));
             let runnable = named.filter(|&id| is_runnable(&graph.files[id])).enumerate();
             for (_, id) in runnable.filter(|&(place, id)| place == 0 || uses_it(id)).take(ENOUGH_TESTS) {
                 self.add(id, depth, reason);

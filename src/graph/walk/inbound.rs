@@ -158,7 +158,9 @@ impl<'g> Inbound<'g> {
         }
         let user = |(id, file): (FileId, &File)| {
             let mut user = User::new(id, depth);
-            for edge in file.edges.iter().filter(|edge| edge.to.file().is_none_or(|end| is_near[end])) {
+            let may_use = !subject.others.is_empty() || file.edges.ends().iter().any(|&end| is_near[end]);
+            let edges: &[Edge] = if may_use { &file.edges } else { &[] };
+            for edge in edges.iter().filter(|edge| edge.to.file().is_none_or(|end| is_near[end])) {
                 if subject.holds(&edge.to) {
                     user.uses.push((Certainty::Resolved, edge.clone()));
                 } else if edge.to.symbol().is_some_and(|symbol| relatives.contains(&symbol)) {

@@ -1,5 +1,6 @@
 //! Weighs a matching member name, as in `order.total()`, where the type of `order` is not known.
 
+use aho_corasick::AhoCorasick;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inbound::{Matches, Subject};
@@ -17,6 +18,8 @@ const MAX_NAMESAKES: usize = 32;
 pub struct Members<'g> {
     graph: &'g Graph,
     by_name: FxHashMap<&'g str, Namesakes<'g>>,
+    /// Finds any of the names. Few files hold one, and the others need not be decoded.
+    finder: Option<AhoCorasick>,
 }
 
 #[derive(Default)]
@@ -49,17 +52,28 @@ impl<'g> Members<'g> {
                 same.push(Member { id, symbol, family: graph.files[id.0].family(), takes_any });
             }
         }
-        if by_name.is_empty() {
-            return Self { graph, by_name };
-        }
-        for (id, file) in graph.scanned().filter(|(_, file)| file.class != Class::Test) {
+        let finder = AhoCorasick::new(by_name.keys()).ok();
+        let mut members = Self { graph, by_name, finder };
+        members.find_owners();
+        members
+    }
+
+    fn find_owners(&mut self) {
+        let is_holder = |(_, file): &(FileId, &File)| {
+            file.is_scanned() && file.class != Class::Test && self.may_be_in(file.symbols.encoded())
+        };
+        let holders: Vec<(FileId, &File)> = self.graph.files.iter().enumerate().filter(is_holder).collect();
+        for (id, file) in holders {
             for symbol in file.symbols.iter().filter(|symbol| symbol.is_member) {
-                if let Some(namesakes) = by_name.get_mut(symbol.name.as_str()) {
+                if let Some(namesakes) = self.by_name.get_mut(symbol.name.as_str()) {
                     namesakes.owners.insert((id, &symbol.parent));
                 }
             }
         }
-        Self { graph, by_name }
+    }
+
+    fn may_be_in(&self, encoded: &[u8]) -> bool {
+        !self.by_name.is_empty() && self.finder.as_ref().is_none_or(|finder| finder.is_match(encoded))
     }
 
     /// The most other types that a weak match could mean.
@@ -71,7 +85,7 @@ impl<'g> Members<'g> {
     pub fn named_in(&self, id: FileId) -> Vec<Edge> {
         let file = &self.graph.files[id];
         let mut found = Vec::new();
-        if self.by_name.is_empty() {
+        if !self.may_be_in(file.members.encoded()) {
             return found;
         }
         for mention in file.members.iter() {
@@ -118,8 +132,7 @@ impl<'g> Members<'g> {
         if holder.class != Class::Test || user == home {
             return true;
         }
-        let uses_it = || file.edges.iter().any(|edge| edge.to.file() == Some(home));
-        file.class == Class::Test && (!is_runnable_test(&holder.path) || uses_it())
+        file.class == Class::Test && (!is_runnable_test(&holder.path) || file.edges.reach(home))
     }
 
     /// Whether `file` refers to the type that holds the member, which may be defined beside it.

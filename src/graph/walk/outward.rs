@@ -76,10 +76,8 @@ fn affected(graph: &Graph, user: &User, spread: Spread) -> Vec<Endpoint> {
 pub fn reached_by(file: &File, at: usize) -> usize {
     let at = file.outwards(at).filter(|&outer| file.symbols[outer].is_callable()).last().unwrap_or(at);
     let symbol = &file.symbols[at];
-    let is_implicit = symbol.name.starts_with("__")
-        || matches!(symbol.name.as_str(), "constructor" | "initialize")
-        || symbol.parent.as_ref() == Some(&symbol.name)
-        || !symbol.is_callable();
+    let runs_unnamed = file.rules().is_some_and(|rules| rules.runs_unnamed(&symbol.name));
+    let is_implicit = runs_unnamed || symbol.parent.as_ref() == Some(&symbol.name) || !symbol.is_callable();
     if is_implicit { file.parent_of(at).unwrap_or(at) } else { at }
 }
 

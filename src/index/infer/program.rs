@@ -78,6 +78,11 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Frees the files that were loaded. Each is loaded again when an evaluation reaches it.
+    pub fn unload(&mut self) {
+        self.units.fill_with(OnceLock::new);
+    }
+
     /// Where an import of `file` leads, as far as the layout can tell.
     pub fn trace(&self, file: usize, import: &Import, scope: &[String]) -> Vec<Resolved<'a>> {
         if self.is_library(file) {

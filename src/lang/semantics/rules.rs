@@ -49,6 +49,12 @@ pub enum Sharing {
 }
 
 impl Rules {
+    /// Whether a method of this name runs though no call names it: a constructor, or a special method
+    /// such as `__eq__` or `__get`.
+    pub fn runs_unnamed(&self, name: &str) -> bool {
+        self.constructor == Some(name) || name.starts_with("__")
+    }
+
     /// For files that hold no code.
     pub const NONE: Self = Self {
         family: "",

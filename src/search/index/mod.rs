@@ -14,6 +14,8 @@ use std::sync::OnceLock;
 pub use document::{ASPECTS, Aspect, Document, Profile, short_name};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+#[cfg(any(test, feature = "fuzz"))]
+pub use segment::fuzz;
 use segment::{MAX_DOCUMENTS, Segment};
 use store::Stored;
 
@@ -140,6 +142,7 @@ fn shelve(codebase: &Codebase<'_>, files: &[&Entry], places: &[usize]) -> Vec<Sh
     for batch in places.chunks(MAX_DOCUMENTS) {
         let read = |&place: &usize| {
             progress.tick();
+            codebase.checkpoint();
             (document::key(codebase, files[place]), Document::read(codebase, files[place]))
         };
         let documents: Vec<_> = batch.par_iter().with_max_len(16).map(read).collect();

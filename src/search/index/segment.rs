@@ -218,6 +218,21 @@ fn block_of(term: Term, blocks: usize) -> usize {
     ((u64::from(term) * blocks as u64) >> Term::BITS) as usize
 }
 
+/// Reads any bytes as a header, and as a block. They get right checksums, which a fuzzer could not find.
+#[cfg(any(test, feature = "fuzz"))]
+pub fn fuzz(bytes: &[u8]) {
+    let file = [&(bytes.len() as u64).to_le_bytes(), &xxh3_64(bytes).to_le_bytes(), bytes].concat();
+    let with_block = Segment {
+        documents: vec![Default::default(); 3],
+        blocks: vec![(0..bytes.len() as u64, xxh3_64(bytes))],
+        storage: Storage::Memory(bytes.to_vec()),
+    };
+    for segment in Segment::load(Storage::Memory(file)).into_iter().chain([with_block]) {
+        segment.postings(&[0, Term::MAX]);
+        segment.take_apart();
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
