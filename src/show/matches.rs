@@ -10,16 +10,19 @@ use super::sources::Printed;
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::text::{self, count};
-use crate::graph::records::{Class, FileId};
+use crate::graph::records::{Class, FileId, SymbolId};
 use crate::graph::walk::in_inline_tests;
 use crate::index::{Area, Entry};
 use crate::lang::{self, commands};
 
-/// No more files than this have their lines printed, and no more are counted.
+/// No more files than this have their lines printed.
 const MAX_FILES: usize = 12;
+const MAX_COUNTED: usize = 8;
 const MAX_LINES: usize = 60;
 /// A file has at least this many lines printed, however many files match.
 const MIN_LINES_A_FILE: usize = 5;
+/// A test's name is a sentence.
+const NAME_LIMIT: usize = 60;
 
 pub struct Pattern(Regex);
 
@@ -45,11 +48,11 @@ impl Pattern {
         })
     }
 
-    /// The matching lines of source, then the other files that match. With `scopes`, only the files at
-    /// or below them are searched, and all count as source. Both lists are empty if nothing matches.
+    /// The matching lines of source, then the other files that match. With `scopes`, only the files at or
+    /// below them are searched, and one that is named counts as source. Both lists are empty if nothing matches.
     pub fn lists(&self, reader: &Reader<'_>, scopes: &[RepoPath], printed: &Printed) -> [List; 2] {
         let mut holders = self.holders(reader, scopes);
-        let is_all_main = !scopes.is_empty() || !holders.iter().any(|holder| holder.is_main);
+        let is_all_main = !holders.iter().any(|holder| holder.is_main);
         holders.sort_by_key(|holder| (!holder.is_main, std::cmp::Reverse(holder.lines)));
         let main = holders.iter().take_while(|holder| is_all_main || holder.is_main).count();
         let (detailed, counted) = holders.split_at(main.min(MAX_FILES));
@@ -59,9 +62,9 @@ impl Pattern {
         for (done, holder) in detailed.iter().rev().enumerate() {
             let share = (room / (detailed.len() - done)).max(MIN_LINES_A_FILE);
             room = room.saturating_sub(holder.lines.min(share));
-            rows.extend(self.file_row(reader, holder.file, share, printed));
+            rows.push(self.file_rows(reader, holder.file, share, printed));
         }
-        rows.reverse();
+        let rows: Vec<Piece> = rows.into_iter().rev().flatten().collect();
         let count_row = |holder: &Holder| {
             Piece::line(format!(
                 "  {} ({})",
@@ -72,7 +75,7 @@ impl Pattern {
         let rest = format!("pimap show --grep {} PATH", commands::quoted(&text::one_line(self.0.as_str())));
         [
             List::new("matches", Tier::Asked, rows.into_iter(), usize::MAX, rest.clone()),
-            List::new("also matched in", Tier::Uses, counted.iter().map(count_row), MAX_FILES, rest),
+            List::new("also matched in", Tier::Uses, counted.iter().map(count_row), MAX_COUNTED, rest),
         ]
     }
 
@@ -87,42 +90,52 @@ impl Pattern {
             let lines = safe.lines().filter(|line| self.0.is_match(line)).count();
             let dir = layout.dir(entry.path().dir_str())?;
             let is_own = dir.area == Area::Source && dir.is_mapped() && !entry.generated;
-            (lines > 0).then_some(Holder {
-                file,
-                is_main: is_own && graph.files[file].class == Class::Source,
-                lines,
-            })
+            let is_main = is_own && graph.files[file].class == Class::Source || scopes.contains(entry.path());
+            (lines > 0).then_some(Holder { file, is_main, lines })
         };
         let is_in_scope =
             |entry: &&Entry| scopes.is_empty() || scopes.iter().any(|scope| entry.path().is_within(scope));
         layout.entries().par_iter().filter(is_in_scope).filter_map(holder).collect()
     }
 
-    /// A file's path and up to `limit` of its matching lines. `None` if all of them are on the page already.
-    fn file_row(&self, reader: &Reader<'_>, id: FileId, limit: usize, printed: &Printed) -> Option<Piece> {
-        let (file, text) = (&reader.graph.files[id], reader.text(id).ok()?);
+    /// A row for each of up to `limit` matching lines that are not on the page yet. The first has the file's path.
+    fn file_rows(&self, reader: &Reader<'_>, id: FileId, limit: usize, printed: &Printed) -> Vec<Piece> {
+        let (file, Ok(text)) = (&reader.graph.files[id], reader.text(id)) else { return Vec::new() };
         let mut found: Vec<(u32, &String)> = (1..).zip(&text.lines).collect();
         found.retain(|&(line, content)| self.0.is_match(content) && !printed.holds(id, line, line));
         found.sort_by_key(|&(line, _)| in_inline_tests(file, line));
         let left_out = found.split_off(found.len().min(limit)).len();
-        found.first()?;
-        let (mut row, mut last_holder) = (Piece::line(format!("  {}", file.path)), None);
+        let (mut rows, mut last_holder) = (Vec::new(), None);
         for (line, content) in found {
+            let mut row =
+                if rows.is_empty() { Piece::line(format!("  {}", file.path)) } else { Piece::default() };
             let holder =
                 file.symbol_at(line).filter(|&at| file.symbols[at].first_line < file.symbols[at].end_line);
-            if let Some(at) = holder.filter(|_| holder != last_holder) {
-                let symbol = &file.symbols[at];
-                let heading =
-                    format!("    {} {}", range(symbol.first_line, symbol.end_line), symbol.full_name());
-                row.append(Piece::line(heading).showing(reader.signature_span((id, at))));
-            }
-            let margin = if holder.is_some() { "      " } else { "    " };
-            row.append(Piece::line(format!("{margin}{line}: {}", quoted(content))));
+            row.append(match holder {
+                None => Piece::line(format!("    {line}: {}", quoted(content))),
+                Some(_) if holder == last_holder => Piece::line(format!("      {line}: {}", quoted(content))),
+                Some(at) => first_match(reader, (id, at), line, content),
+            });
+            rows.push(row);
             last_holder = holder;
         }
-        if left_out > 0 {
-            row.append(Piece::line(format!("    … {left_out} more: name this file, or narrow the pattern")));
-        }
-        Some(row)
+        rows.extend((left_out > 0).then(|| Piece::line(format!("    … {left_out} more in this file"))));
+        rows
     }
+}
+
+/// A definition's range and name, above its first match. A match that declares it stands for its name.
+fn first_match(reader: &Reader<'_>, id: SymbolId, line: u32, content: &str) -> Piece {
+    let symbol = reader.graph.symbol(id);
+    let (lines, content) = (range(symbol.first_line, symbol.end_line), quoted(content));
+    let text = if line == symbol.line {
+        format!("    {lines}: {content}")
+    } else {
+        format!(
+            "    {lines} {}
+      {line}: {content}",
+            text::clip(&symbol.full_name(), NAME_LIMIT)
+        )
+    };
+    Piece::line(text).showing(reader.signature_span(id))
 }

@@ -45,6 +45,7 @@ pub const TASK_BUDGET: usize = 2000;
 /// A smaller budget could not hold even a heading and the note of a cut.
 pub const MIN_BUDGET: usize = 50;
 const OTHER_MATCHES: usize = 8;
+const SHARE_FOR_MATCHES: usize = 8;
 /// A task's answer has this many commands, for as many of its likeliest definitions.
 const TASK_COMMANDS: usize = 2;
 
@@ -213,7 +214,11 @@ impl Composer<'_> {
             _ => Limits { calls: 5, kin: 5, uses: 5, only_sure_uses: false },
         };
         self.add_run(&distinct, usize::MAX);
+        // Source must not crowd out the matches, which were asked for too.
+        let for_matches = if pattern.is_some() { self.page.room() / SHARE_FOR_MATCHES } else { 0 };
+        self.page.spend(for_matches);
         let printed = self.place(&distinct, limits);
+        self.page.give_back(for_matches);
         let has_matches = pattern.is_some_and(|pattern| self.add_matches(pattern, &scopes, &printed));
         self.answer.is_miss = distinct.is_empty() && !has_matches;
         others.retain(|&id| !distinct.contains(&Item::Definition(id)));

@@ -152,6 +152,10 @@ impl Page {
         fits
     }
 
+    pub fn give_back(&mut self, cost: usize) {
+        self.room += cost;
+    }
+
     /// Adds a card with this head, and gives its place. `None` if there is no room for it.
     pub fn open(&mut self, head: Piece) -> Option<usize> {
         // A blank line goes between cards.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::reader::Reader;
 use crate::base::path::{RepoPath, quote};
-use crate::graph::records::{Class, Endpoint, FileId, Graph, SymbolId};
+use crate::graph::records::{Class, Edge, Endpoint, FileId, Graph, Relation, SymbolId};
 use crate::graph::target::{Root, Typed};
 use crate::index::surface::{Route, Routes};
 use crate::lang::SymbolKind;
@@ -153,6 +153,9 @@ fn by_name(graph: &Graph, typed: &Typed<'_>) -> Found {
             Endpoint::External(_) => {}
         }
     }
+    if !best.iter().all(|&id| is_import(graph, id)) {
+        best.retain(|&id| !is_import(graph, id));
+    }
     if best.len() > 1 {
         let uses = count_uses(graph, &best);
         best.sort_by_key(|id| Reverse(uses[id]));
@@ -162,11 +165,20 @@ fn by_name(graph: &Graph, typed: &Typed<'_>) -> Found {
     let all = candidates.iter().filter_map(|root| root.endpoint(graph)?.symbol());
     let mut lesser: Vec<SymbolId> = all.filter(|id| !best.contains(id) && !others.contains(id)).collect();
     // A group of tests is often titled with the name that it tests.
-    lesser.retain(|&id| graph.symbol(id).kind != SymbolKind::Test);
+    lesser.retain(|&id| graph.symbol(id).kind != SymbolKind::Test && !is_import(graph, id));
     lesser.sort_by_key(|id| graph.files[id.0].class == Class::Test);
     others.extend(lesser.into_iter().filter(|_| !best.is_empty()));
     found.items.extend(best.into_iter().flat_map(|id| overloads(graph, id)).map(Item::Definition));
     Found { others, ..found }
+}
+
+/// Whether a variable only takes a name from another file, as `const { vat } = require("./tax")` does.
+fn is_import(graph: &Graph, id: SymbolId) -> bool {
+    let symbol = graph.symbol(id);
+    let is_within =
+        |edge: &Edge| edge.relation == Relation::Imports && edge.lines.iter().any(|&line| symbol.spans(line));
+    matches!(symbol.kind, SymbolKind::Const | SymbolKind::Var)
+        && graph.files[id.0].edges.iter().any(is_within)
 }
 
 /// How many edges end at each of `symbols`.

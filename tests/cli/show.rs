@@ -125,6 +125,15 @@ fn source_comes_before_tests_and_the_other_matches_are_named() {
 }
 
 #[test]
+fn a_name_that_is_only_imported_is_not_a_second_definition() {
+    let repo = Repo::with(&[
+        ("tax.js", "function vat() {}\nmodule.exports = { vat };\n"),
+        ("cart.js", "const {\n  vat,\n} = require('./tax');\n"),
+    ]);
+    assert_eq!(repo.ok(&["show", "--only", "vat"]), "tax.js:1 fn vat\nfunction vat() {}\n");
+}
+
+#[test]
 fn what_cannot_be_shown_gets_its_reason() {
     let repo = Repo::with(&[
         (".env", "KEY=hunter2\n"),
