@@ -119,6 +119,26 @@ fn a_packages_source_is_tested_with_the_tests_beside_it() {
 }
 
 #[test]
+fn a_script_that_lints_first_gives_way_to_its_runner() {
+    let files = [
+        ("direct/package.json", r#"{"scripts": {"test": "eslint . && tsc --noEmit && mocha 'spec/*.js'"}}"#),
+        ("named/package.json", r#"{"scripts": {"test": "npm run lint:js && npm run unit", "unit": "a"}}"#),
+        ("before/package.json", r#"{"scripts": {"pretest": "xo", "test": "ava"}}"#),
+        ("compiled/package.json", r#"{"scripts": {"test": "eslint . && tsc && jest"}}"#),
+    ];
+    assert_snapshot!(commands(&files, &["direct", "named", "before", "compiled"]), @r"
+    direct
+      test this directory: cd direct && npx mocha 'spec/*.js'
+    named
+      test this directory: cd named && npm run unit
+    before
+      test this directory: cd before && npx ava
+    compiled
+      test this directory: cd compiled && npm run test
+    ");
+}
+
+#[test]
 fn go_stops_at_other_modules_and_gives_the_tags_that_tests_need() {
     let files = [
         ("go.mod", "module x.io/a\n"),
@@ -151,6 +171,7 @@ fn a_module_outside_its_build_is_run_by_itself() {
         ("apart/pom.xml", "<project/>"),
         ("Cargo.toml", "[workspace]\nmembers = ['crates/*']\nexclude = ['crates/old']\n"),
         ("crates/old/Cargo.toml", "[package]\nname = 'old'\n"),
+        ("crates/old/tests/a.rs", ""),
     ];
     assert_snapshot!(commands(&files, &["core", "apart", "crates/old"]), @r"
     core
@@ -163,6 +184,28 @@ fn a_module_outside_its_build_is_run_by_itself() {
       test this directory: cargo test --manifest-path crates/old/Cargo.toml
       build: cargo build --manifest-path crates/old/Cargo.toml
       lint: cargo clippy --manifest-path crates/old/Cargo.toml --all-targets
+    ");
+}
+
+#[test]
+fn a_crate_without_tests_has_no_test_command() {
+    let files = [
+        ("bare/Cargo.toml", "[package]\nname = 'bare'\n"),
+        ("bare/src/main.rs", "fn main() {}\n"),
+        ("unit/Cargo.toml", "[package]\nname = 'unit'\n"),
+        ("unit/src/lib.rs", "#[test]\nfn adds() {}\n"),
+    ];
+    assert_snapshot!(commands(&files, &["bare", "bare/src", "unit", "unit/src"]), @r"
+    bare
+      build: cargo build --manifest-path bare/Cargo.toml
+      lint: cargo clippy --manifest-path bare/Cargo.toml --all-targets
+    bare/src
+    unit
+      test this directory: cargo test --manifest-path unit/Cargo.toml
+      build: cargo build --manifest-path unit/Cargo.toml
+      lint: cargo clippy --manifest-path unit/Cargo.toml --all-targets
+    unit/src
+      test this directory: cargo test --manifest-path unit/Cargo.toml
     ");
 }
 
@@ -223,6 +266,24 @@ fn native_builds_configure_first() {
     auto
       test this directory: cd auto && autoreconf -i && ./configure && make check
       build: cd auto && autoreconf -i && ./configure && make
+    ");
+}
+
+#[test]
+fn a_makefile_gives_way_to_a_build_that_declares_tests() {
+    let files = [
+        ("both/CMakeLists.txt", "project(a C)\nenable_testing()\n"),
+        ("both/Makefile", "test:\n\t./demo\n"),
+        ("make/CMakeLists.txt", "project(a C)\n"),
+        ("make/Makefile", "test:\n\t./check\n"),
+    ];
+    assert_snapshot!(commands(&files, &["both", "make"]), @r"
+    both
+      test this directory: cd both && cmake -S . -B build && cmake --build build && ctest --test-dir build
+      build: cd both && cmake -S . -B build && cmake --build build
+    make
+      test this directory: cd make && make test
+      build: cd make && cmake -S . -B build && cmake --build build
     ");
 }
 

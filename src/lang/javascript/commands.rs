@@ -8,6 +8,7 @@ use crate::lang::commands::{
     Commands, Invocation, MAX_PATHS, Selection, Site, escaped, inside, quoted, word,
 };
 use crate::lang::layout::Dir;
+use crate::lang::manifest::Manifest;
 
 /// Each manager, its lock file, and how it runs an installed program.
 const MANAGERS: [(&str, &str, &str); 5] = [
@@ -18,15 +19,61 @@ const MANAGERS: [(&str, &str, &str); 5] = [
     ("npm", "package-lock.json", "npx"),
 ];
 
+/// Installed programs that run tests, or start one that does.
+const TEST_PROGRAMS: &[&str] = &["ava", "c8", "cross-env", "jest", "mocha", "nyc", "tap", "uvu", "vitest"];
+/// Installed programs that check code, and make nothing that a test could need.
+const CHECKERS: &[&str] =
+    &["biome", "eslint", "jshint", "oxlint", "prettier", "standard", "tsd", "tslint", "xo"];
+
 pub fn project(site: &Site<'_>) -> Option<Commands> {
     let manifest = site.dir.manifest(NPM)?;
-    let (manager, _) = manager(site, site.dir);
+    let (manager, exec) = manager(site, site.dir);
     let mut commands = Commands::from_tasks(site, manifest, manager, "run");
     // What `npm init` writes only fails.
     commands
         .test
         .take_if(|_| manifest.tasks.get("test").is_some_and(|script| script.contains("no test specified")));
+    if let Some(command) = tests_without_checks(manifest, manager, exec) {
+        commands.test = Some(inside(site.dir, &command));
+    }
     Some(commands)
+}
+
+/// The step that runs the tests, if the `test` script lints first and does nothing else but check.
+/// A complaint about style would otherwise keep the tests from starting.
+fn tests_without_checks(manifest: &Manifest, manager: &str, exec: &str) -> Option<String> {
+    let scripts = manifest.tasks.get("pretest").into_iter().chain([manifest.tasks.get("test")?]);
+    let steps: Vec<&str> = scripts.flat_map(|script| script.split("&&")).map(str::trim).collect();
+    let is_plain = steps.iter().all(|step| !step.contains(['$', '`', ';', '|', '&', '<', '>']));
+    let mut others = steps.iter().copied().filter(|step| !is_check(step));
+    let step = others.next()?;
+    if !is_plain || others.next().is_some() || !is_check(steps.first()?) {
+        return None;
+    }
+    if let Some(task) = called_script(step).filter(|task| manifest.tasks.contains_key(*task)) {
+        return Some(format!("{manager} run {}", quoted(task)));
+    }
+    let program = step.split_whitespace().next()?;
+    (TEST_PROGRAMS.contains(&program) && shlex::split(step).is_some()).then(|| format!("{exec} {step}"))
+}
+
+/// Whether a step of a script only lints, or checks types.
+fn is_check(step: &str) -> bool {
+    let program = step.split_whitespace().next().unwrap_or_default();
+    let is_check_word = |word: &str| matches!(word, "lint" | "typecheck") || CHECKERS.contains(&word);
+    match called_script(step) {
+        Some(task) => task == "test:types" || task.split([':', '-']).any(is_check_word),
+        None => CHECKERS.contains(&program) || program == "tsc" && step.contains("--noEmit"),
+    }
+}
+
+/// `lint`, for `npm run lint` and `pnpm lint`.
+fn called_script(step: &str) -> Option<&str> {
+    let words: Vec<&str> = step.split_whitespace().collect();
+    match words[..] {
+        ["bun" | "npm" | "pnpm" | "yarn", "run", task] | ["pnpm" | "yarn", task] => Some(task),
+        _ => None,
+    }
 }
 
 pub fn test_directory(site: &Site<'_>) -> Option<String> {

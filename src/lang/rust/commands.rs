@@ -17,12 +17,19 @@ pub fn project(site: &Site<'_>) -> Option<Commands> {
     } else {
         selector(site, site.dir, manifest)
     };
+    let declares_tests = manifest.targets.iter().any(|target| matches!(target.kind, TargetKind::Test));
     Some(Commands {
-        test: Some(format!("cargo test{scope}")),
+        test: (declares_tests || holds_tests(site)).then(|| format!("cargo test{scope}")),
         build: Some(format!("cargo build{scope}")),
         lint: Some(format!("cargo clippy{scope} --all-targets")),
         generate: None,
     })
+}
+
+/// Whether a test is known in or below the site. Paths are asked first, since they cost no reading.
+fn holds_tests(site: &Site<'_>) -> bool {
+    let mut code = site.layout.subtree(site.dir).iter().filter(|file| file.language == Some(Language::Rust));
+    code.clone().any(|file| file.class == Class::Test) || code.any(|file| (site.facts)(file).has_tests)
 }
 
 pub fn test_directory(site: &Site<'_>) -> Option<String> {
@@ -31,7 +38,9 @@ pub fn test_directory(site: &Site<'_>) -> Option<String> {
     let (top, manifest) = layout.nearest(site.dir, CARGO).filter(|(_, manifest)| manifest.name.is_some())?;
     let package = Package { site, top, manifest };
     let arguments = match site.dir.area {
-        Area::Tests | Area::Source if site.dir.path == top.path.join("src") => String::new(),
+        Area::Tests | Area::Source if site.dir.path == top.path.join("src") => {
+            (!site.homes.is_empty() || holds_tests(site)).then(String::new)?
+        }
         Area::Tests => package.filter(&site.dir.path)?,
         Area::Source => {
             let has_unit_tests =

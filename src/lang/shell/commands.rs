@@ -22,6 +22,11 @@ fn task_file(site: &Site<'_>) -> Option<Commands> {
         .into_iter()
         .find_map(|(program, format)| Some((program, site.dir.manifest(format)?)))?;
     let mut commands = Commands::from_tasks(site, manifest, program, "");
+    // Beside a build system that declares tests, a Makefile is often a lesser way to build.
+    let native = crate::lang::c::TOOLCHAIN.runner.project.and_then(|project| project(site));
+    if program == "make" && native.is_some_and(|native| native.test.is_some()) {
+        commands.test = None;
+    }
     // With C sources and no other build system in sight, a bare `make` is the build.
     let is_only_system = program == "make" && site.dir.path.is_root() && site.dir.manifests.len() == 1;
     if is_only_system && site.layout.holds_extension(site.dir, "c") {
