@@ -244,6 +244,20 @@ fn gradle_runs_the_task_of_each_source_set() {
 }
 
 #[test]
+fn a_package_of_benchmarks_is_not_run_as_tests() {
+    let files = [
+        ("build.gradle", ""),
+        ("src/test/java/io/cart/CartTest.java", "package io.cart;"),
+        ("src/test/java/io/speed/CartBenchmarks.java", "package io.speed;"),
+    ];
+    assert_snapshot!(commands(&files, &["src/test/java/io/cart", "src/test/java/io/speed"]), @r"
+    src/test/java/io/cart
+      run these tests: gradle test --tests 'io.cart.*'
+    src/test/java/io/speed
+    ");
+}
+
+#[test]
 fn native_builds_configure_first() {
     let files = [
         (

@@ -4,8 +4,9 @@ use super::gradle::{ANDROID, FLAVORS, GRADLE, MULTIPLATFORM, SETTINGS};
 use super::imports::{is_in_sources, package_of};
 use super::maven::{self, MAVEN};
 use crate::lang::commands::{Commands, Invocation, Selection, Site, inside, is_identifier, quoted, word};
-use crate::lang::layout::{Class, Dir, View};
+use crate::lang::layout::{Class, Dir, Entry, View};
 use crate::lang::manifest::Manifest;
+use crate::lang::testing::is_named_as_test;
 
 pub fn project(site: &Site<'_>) -> Option<Commands> {
     let module = Module::at(site.layout, site.dir)?;
@@ -19,8 +20,12 @@ pub fn project(site: &Site<'_>) -> Option<Commands> {
 
 pub fn test_directory(site: &Site<'_>) -> Option<String> {
     let layout = site.layout;
-    let is_test =
-        |dir: &&Dir| is_in_sources(dir) && layout.files(dir).any(|entry| entry.class == Class::Test);
+    // A filter that finds only helpers or benchmarks runs nothing, and Gradle fails on it.
+    let is_test = |dir: &&Dir| {
+        is_in_sources(dir)
+            && layout.files(dir).any(|entry| entry.class == Class::Test)
+            && layout.subtree(dir).iter().any(may_hold_tests)
+    };
     let homes = site.homes.iter().filter_map(|home| layout.dir(home.as_str()));
     // Of several source sets, the unit tests are the ones to run first.
     let is_unit_set = |dir: &Dir| dir.path.components().any(|name| matches!(name, "test" | "commonTest"));
@@ -41,6 +46,14 @@ pub fn test_directory(site: &Site<'_>) -> Option<String> {
         Tool::Gradle => gradle_tests(&[format!("{package}.*")]),
     };
     Some(format!("{command} {filter}"))
+}
+
+/// Whether a file is named as some framework's test classes are.
+fn may_hold_tests(file: &Entry) -> bool {
+    let stem = file.path().stem();
+    is_named_as_test(file.path())
+        || stem.starts_with("Test")
+        || ["Spec", "Suite", "TestCase"].iter().any(|end| stem.ends_with(end))
 }
 
 pub fn test_file(site: &Site<'_>, selection: &Selection<'_>) -> Option<Invocation> {
