@@ -133,8 +133,8 @@ def measure(pimap: Path, checkout: Path, suite: str, sample: int, below: str) ->
             noticed_by_suite = noticed or not run_tests(suite, checkout)[0]
         finally:
             file.write_bytes(original)
-        if not started or noticed != noticed_by_suite:
-            print("missed" if started else "did not start", target, function.name, command, flush=True)
+        outcome = "noticed" if noticed else "missed" if noticed_by_suite else "untested"
+        print(outcome if started else "did not start", target, function.name, size, command, flush=True)
         tally.sampled += 1
         tally.started += started
         tally.noticed += noticed

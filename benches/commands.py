@@ -17,7 +17,7 @@ from pathlib import Path
 
 from common import ROOT, absolute, git, print_table, run, scratch_clone
 
-HINT = re.compile(r"^- (?:test|run these tests)[^→]*→ run `([^`]+)`(.*)$", re.MULTILINE)
+HINT = re.compile(r"^- (?:test|run these tests)[^→\n]*→ run `([^`]+)`(.*)$", re.MULTILINE)
 TEST_FILE = re.compile(r"(^|/)test_[^/]*$|(^|/)tests\.py$|[_.](test|spec)\.\w+$|Tests?\.\w+$")
 TEST_NAME = re.compile(r"^func (Test\w+)|#\[(?:\w+::)?test\]\s*(?:async )?fn (\w+)", re.MULTILINE)
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -43,6 +43,8 @@ class Runner:
 
 
 SCRIPTS = ".js .jsx .mjs .cjs .ts .tsx .mts"
+# Gradle names no test that passes, but writes a report for each class that ran.
+REPORTS = "find . -path '*/build/test-results/*.xml'"
 RUNNERS = [
     Runner(r"(\bpytest\b.*)", r"\1 --collect-only -q -o addopts=", ".py"),
     Runner(r"((manage\.py test|runtests\.py) .+)", r"\1 -v 2 --parallel 1", ".py", only_lists=False),
@@ -56,6 +58,7 @@ RUNNERS = [
     Runner(r"(\bbusted\b.*)", r"\1 --list", ".lua"),
     Runner(r"(\bmix test\b.*)", r"\1 --trace", ".exs", only_lists=False),
     Runner(r"(.*-Dtest=.*)", r"\1", ".java .kt .groovy", only_lists=False),
+    Runner(r"(.*\bgradlew? .*)", rf"{REPORTS} -delete; \1; {REPORTS}", ".java .kt .groovy", only_lists=False),
     Runner(r"(\b(dart|flutter) test\b.*)", r"\1 --reporter json", ".dart", only_lists=False),
 ]
 
@@ -103,7 +106,9 @@ def execute(checkout: Path, command: str, seconds: int) -> tuple[str, bool]:
 def own_tests(checkout: Path, hint: Hint, runner: Runner) -> list[list[str]]:
     """For each test file in the directory or in the places that its hint names, the words that
     would show that it was selected: its tests' names in Go and Rust, and elsewhere its own."""
-    words = shlex.split(re.sub(r"\b(mix|go|cargo|dart|flutter|playwright|\.py) test\b", r"\1", hint.command))
+    # A verb or a module is no place of tests, although a directory may have its name.
+    command = re.sub(r"\b(mix|go|cargo|dart|flutter|playwright|\.py) test\b", r"\1", hint.command)
+    words = shlex.split(re.sub(r" -pl \S+", "", command))
     top = Path(words[1] if words[0] == "cd" else ".")
     named = [top / word for word in words if word not in (".", str(top)) and not word.endswith(".py")]
     named += [top / word for word in words if TEST_FILE.search(word)]
