@@ -1,75 +1,42 @@
-"""Times `pimap find` against one `rg -l` on Django, and `pimap tree` on 1,000 of its files."""
+"""Times `pimap find` and `pimap show` in turn with one `rg -l`, and prints the ratios."""
 
-import statistics
-import time
 from collections.abc import Callable
-from pathlib import Path
 
-from common import arguments, git, print_table, run, scratch_clone
-
-ROUNDS = 15
-TREE_FILES = 1000
-WORDS = "URLField throws ValueError instead of ValidationError on clean"
-REPORT = "docs/topics/db/transactions.txt"
-EDITED = "django/core/validators.py"
+from common import arguments, print_table, run, scratch_clone
+from speed import Bench, Command, row
 
 
-def milliseconds(cwd: Path, *command: str | Path) -> float:
-    start = time.perf_counter()
-    run(cwd, *command)
-    return 1000 * (time.perf_counter() - start)
+def measure(bench: Bench, name: str, task: str, rounds: int) -> list[list[str]]:
+    search = ["rg", "-l", name.split(".")[-1], "."]
 
+    def race(work: str, prepare: Callable[[], object], ours: Command, rounds: int = rounds) -> list[str]:
+        mine, theirs = bench.race(rounds, prepare, ours, search)
+        return row(work, mine, "`rg -l`", theirs)
 
-def medians(trials: dict[str, Callable[[], float]]) -> dict[str, float]:
-    """Trials take turns, so that a busy machine slows them alike."""
-    rounds = [{name: trial() for name, trial in trials.items()} for _ in range(ROUNDS)]
-    return {name: statistics.median(times[name] for times in rounds) for name in trials}
-
-
-def time_find(pimap: Path, repo: Path) -> dict[str, float]:
-    report = (repo / REPORT).read_text(encoding="utf-8")[:3000]
-
-    def after_edit() -> float:
-        with (repo / EDITED).open("a", encoding="utf-8") as file:
-            file.write("# edited\n")
-        return milliseconds(repo, pimap, "find", WORDS)
-
-    def after_commit() -> float:
-        git(repo, "commit", "--quiet", "--all", "--message", "Edit a validator")
-        return milliseconds(repo, pimap, "find", WORDS)
-
-    cold = milliseconds(repo, pimap, "find", WORDS)
-    trials = {
-        "`rg -l`": lambda: milliseconds(repo, "rg", "-l", "URLField", "."),
-        "`find`, one line": lambda: milliseconds(repo, pimap, "find", WORDS),
-        "`find`, 3 KB of text": lambda: milliseconds(repo, pimap, "find", report),
-        "`find`, after an edit": after_edit,
-        "`find`, after a commit": after_commit,
-    }
-    return medians(trials) | {"`find`, empty cache": cold}
-
-
-def time_tree(pimap: Path, repo: Path) -> dict[str, float]:
-    kept = set(git(repo, "ls-files", "*.py").splitlines()[:TREE_FILES])
-    others = [path for path in git(repo, "ls-files", "-z").split("\0") if path and path not in kept]
-    remove = ["rm", "--quiet", "--force", "--pathspec-from-file=-", "--pathspec-file-nul"]
-    git(repo, "--literal-pathspecs", *remove, stdin="\0".join(others))
-    trials: dict[str, Callable[[], float]] = {
-        "`tree`, 1,000 files": lambda: milliseconds(repo, pimap, "tree"),
-        "`tree --budget 4000`, 1,000 files": lambda: milliseconds(repo, pimap, "tree", "--budget", "4000"),
-    }
-    return medians(trials)
+    commands = {"`find`": ["find", task], "`show`": ["show", name], "`show --task`": ["show", "--task", task]}
+    bench.add_export()
+    bench.commit()
+    bench.settle()
+    rows = [race("`show --task` with no cache", bench.forget, commands["`show --task`"], rounds=1)]
+    for work, command in commands.items():
+        run(bench.clone, bench.pimap, *command)
+        rows.append(race(f"Warm {work}", lambda: None, command))
+    for work, command in commands.items():
+        rows.append(race(f"First {work} after an edit", bench.edit_body, command))
+    rows.append(race("First `show` after a new file", bench.add_file, commands["`show`"], rounds=3))
+    return rows
 
 
 def main() -> None:
-    args = arguments(__doc__).parse_args()
-    with scratch_clone(args.checkouts / "django") as repo:
-        # Git rereads every file that is as new as its index.
-        time.sleep(1)
-        git(repo, "status")
-        times = time_find(args.pimap, repo) | time_tree(args.pimap, repo)
-    rows = [[name, f"{ms:.0f}", f"{ms / times['`rg -l`']:.2f}"] for name, ms in times.items()]
-    print_table(["Run", "ms", "Times `rg -l`"], rows)
+    parser = arguments(__doc__)
+    parser.add_argument("--repository", default="django", help="one written in Python or C")
+    parser.add_argument("--name", default="QuerySet.bulk_create", help="a definition in it")
+    parser.add_argument("--task", default="URLField throws ValueError instead of ValidationError on clean")
+    parser.add_argument("--rounds", type=int, default=11)
+    options = parser.parse_args()
+    with scratch_clone(options.checkouts / options.repository) as clone:
+        rows = measure(Bench(options.pimap, clone), options.name, options.task, options.rounds)
+    print_table(["Work", "pimap", "Peak memory", "Ratio"], rows)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 """Times queries on Django in turn with `git status`, and prints the ratios."""
 
-import time
 from collections.abc import Callable
 
-from common import arguments, git, print_table, run, scratch_clone
+from common import arguments, print_table, run, scratch_clone
 from speed import Bench, row
 
 QUESTIONS = [
@@ -25,9 +24,7 @@ def measure(bench: Bench, rounds: int) -> list[list[str]]:
     usual = QUESTIONS[1]
     bench.add_export()
     rows = [race("No cache", bench.forget, usual, rounds=1)]
-    # Let the index outlive its files' timestamps, or git would read them all again on each run.
-    time.sleep(1.1)
-    git(bench.clone, "status")
+    bench.settle()
     rows += [race(f"Warm `{' '.join(question)}`", lambda: None, question) for question in QUESTIONS]
     rows.append(race("First after a body edit", bench.edit_body, usual))
     rows.append(race("First after a new function", bench.add_export, usual))

@@ -1,6 +1,7 @@
 """Times pimap and its peers in turn on one repository, and prints the ratios."""
 
 import os
+import random
 import shutil
 import statistics
 import subprocess
@@ -13,6 +14,8 @@ from pathlib import Path
 from common import arguments, git, print_table, run, scratch_clone
 
 Command = Sequence[str | Path]
+
+PULLED_COMMITS = 100
 
 AIDER = """
 import subprocess
@@ -56,16 +59,17 @@ class Bench:
 
     def __init__(self, pimap: Path, clone: Path) -> None:
         self.pimap, self.clone, self.serial = pimap, clone, count()
-        self.file = self.typical_file()
+        self.files = self.source_files()
+        self.file = self.files[len(self.files) // 2]
         git(clone, "config", "gc.auto", "0")
 
-    def typical_file(self) -> Path:
-        """The median-sized source file of the commonest language, tests aside."""
+    def source_files(self) -> list[Path]:
+        """Those of the commonest language, tests aside, the smallest first."""
         names = git(self.clone, "ls-files", "-z", "*.py", "*.c").split("\0")[:-1]
         files = [self.clone / name for name in names if "test" not in name and "locale" not in name]
         suffix = statistics.mode(file.suffix for file in files)
         files = [file for file in files if file.suffix == suffix and file.stat().st_size > 0]
-        return sorted(files, key=lambda file: (file.stat().st_size, file))[len(files) // 2]
+        return sorted(files, key=lambda file: (file.stat().st_size, file))
 
     def function(self, name: str, body: int) -> str:
         if self.file.suffix == ".py":
@@ -91,6 +95,27 @@ class Bench:
         new = self.file.with_stem(f"added_{next(self.serial)}")
         new.write_text(self.function("added", 1))
         git(self.clone, "add", new)
+
+    def pull(self) -> None:
+        """Makes commits that this clone's cache has never seen, and leaves their pairs right."""
+        cache, kept = self.clone / ".git/pimap", self.clone / ".git/kept"
+        shutil.copytree(cache, kept)
+        for number, file in enumerate(random.Random(next(self.serial)).sample(self.files, PULLED_COMMITS)):
+            name = f"pulled_{next(self.serial)}"
+            changed = file.with_stem(name) if number % 10 == 0 else file
+            with changed.open("a", encoding="utf-8") as text:
+                text.write(self.function(name, 1))
+            git(self.clone, "add", changed)
+            self.commit()
+        run(self.clone, self.pimap, "patch", "--staged")
+        self.commit()
+        self.forget()
+        kept.rename(cache)
+
+    def settle(self) -> None:
+        """Lets the index outlive its files' timestamps, or git would read them all again on each run."""
+        time.sleep(1.1)
+        git(self.clone, "status")
 
     def forget(self) -> None:
         shutil.rmtree(self.clone / ".git/pimap", ignore_errors=True)
@@ -122,9 +147,7 @@ def measure(bench: Bench, cold_rounds: int, aider: Path | None) -> list[list[str
     bench.commit()
     bench.add_export()
     run(clone, bench.pimap, "patch", "--staged")
-    # Let the index outlive its files' timestamps, or git would read them all again on each run.
-    time.sleep(1.1)
-    git(clone, "status")
+    bench.settle()
 
     steps = [
         ("a body edit", bench.edit_body),
@@ -139,6 +162,15 @@ def measure(bench: Bench, cold_rounds: int, aider: Path | None) -> list[list[str
 
         ours, theirs = bench.race(11, prepare, ["hook", "pre-commit"], status)
         rows.append(row(f"Hook after {name}", ours, "`git status`", theirs))
+
+    def pull_and_edit() -> None:
+        bench.commit()
+        bench.pull()
+        bench.settle()
+        bench.add_export()
+
+    ours, theirs = bench.race(cold_rounds, pull_and_edit, ["hook", "pre-commit"], status)
+    rows.append(row("Hook after a pull and a new export", ours, "`git status`", theirs))
     ours, theirs = bench.race(11, bench.commit, ["validate"], status)
     rows.append(row("Warm `validate`", ours, "`git status`", theirs))
 

@@ -9,7 +9,8 @@ use crate::show::{self, Request, Wanted};
 
 /// Print whole definitions, with what they call, who uses them and a test command
 ///
-/// A file or a directory gives an outline. It exits 1 if no target is found.
+/// A file or a directory gives an outline. It exits 1 if no target is found, and 2 for a path
+/// outside the repository.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pimap show Cart.total vat checkout      Several definitions in one call

@@ -72,7 +72,7 @@ impl<'r> Codebase<'r> {
                 let key = Key::new(&[id, path, format.name.as_bytes(), cache::EXTRACTOR_ID.as_bytes()]);
                 store.get(key).or_else(|| {
                     let text = read(file)?;
-                    let parsed = (format.parse)(&file.path, &text);
+                    let parsed = format.read(&file.path, &text)?;
                     // A manifest is kept as written, so one that may hold a credential is read each time.
                     if mask::secrets(&text) == text {
                         store.put(key, &parsed);

@@ -65,7 +65,7 @@ impl Layout {
         attributes: &Attributes,
         read: ReadText<'_>,
     ) -> Self {
-        let parse = |file: &File, format: Format| Some((format.parse)(&file.path, &read(file)?));
+        let parse = |file: &File, format: Format| format.read(&file.path, &read(file)?);
         Self::with_manifests(files, config, attributes, read, &parse)
     }
 

@@ -131,11 +131,7 @@ fn first_match(reader: &Reader<'_>, id: SymbolId, line: u32, content: &str) -> P
     let text = if line == symbol.line {
         format!("    {lines}: {content}")
     } else {
-        format!(
-            "    {lines} {}
-      {line}: {content}",
-            text::clip(&symbol.full_name(), NAME_LIMIT)
-        )
+        format!("    {lines} {}\n      {line}: {content}", text::clip(&symbol.full_name(), NAME_LIMIT))
     };
     Piece::line(text).showing(reader.signature_span(id))
 }

@@ -30,7 +30,17 @@ pub fn test_commands(layout: &Layout, facts: ReadFacts<'_>, selections: &[Select
             joined.push(next);
         }
     }
-    joined.iter().map(spell).collect()
+    let is_needed = |it: &&Invocation| !joined.iter().any(|other| covers(other, it));
+    joined.iter().filter(is_needed).map(spell).collect()
+}
+
+/// Whether `whole` runs without a filter all that `part` runs with one.
+fn covers(whole: &Invocation, part: &Invocation) -> bool {
+    whole.command == part.command
+        && whole.filter.is_none()
+        && part.filter.is_some()
+        && !part.arguments.is_empty()
+        && part.arguments.iter().all(|argument| whole.arguments.contains(argument))
 }
 
 /// The command that runs all the tests of the package that holds `file`.

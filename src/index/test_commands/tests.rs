@@ -57,6 +57,12 @@ fn go_gets_the_tags_of_its_file_and_one_command_a_package() {
 }
 
 #[test]
+fn a_package_that_runs_whole_is_not_run_again_with_a_filter() {
+    let files = [("go.mod", "module x.io/a\n")];
+    assert_eq!(commands(&files, &["db/a_test.go > TestA", "db/b_test.go"]), ["go test ./db"]);
+}
+
+#[test]
 fn cargo_gets_a_target_and_module_paths() {
     let files = [("Cargo.toml", "[package]\nname = 'a'\n"), ("src/lib.rs", "")];
     assert_eq!(

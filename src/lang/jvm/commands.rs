@@ -52,8 +52,9 @@ pub fn test_directory(site: &Site<'_>) -> Option<String> {
 fn may_hold_tests(file: &Entry) -> bool {
     let stem = file.path().stem();
     is_named_as_test(file.path())
-        || stem.starts_with("Test")
-        || ["Spec", "Suite", "TestCase"].iter().any(|end| stem.ends_with(end))
+        || stem.contains("Test")
+        || stem.ends_with("Spec")
+        || stem.ends_with("Suite")
 }
 
 pub fn test_file(site: &Site<'_>, selection: &Selection<'_>) -> Option<Invocation> {

@@ -53,6 +53,11 @@ impl ManifestFormat {
         Self::all().find(|format| (format.matches)(path))
     }
 
+    /// `None` for a file too large to parse, whose tree could take a hundred times its size.
+    pub fn read(&self, path: &RepoPath, text: &str) -> Option<Result<Manifest, String>> {
+        (text.len() <= super::MAX_FILE_BYTES).then(|| (self.parse)(path, text))
+    }
+
     /// Its place in the order of precedence.
     pub fn rank(&self) -> usize {
         Self::all().take_while(|format| *format != self).count()
@@ -230,7 +235,14 @@ mod tests {
     ];
 
     fn parse(name: &str, text: &str) -> Result<Manifest, String> {
-        (ManifestFormat::of(&RepoPath::new(name)).unwrap().parse)(&RepoPath::new(name), text)
+        ManifestFormat::of(&RepoPath::new(name)).unwrap().read(&RepoPath::new(name), text).unwrap()
+    }
+
+    #[test]
+    fn a_huge_manifest_is_not_parsed() {
+        let path = RepoPath::new("Cargo.toml");
+        let text = format!("a = [{}]", "1,".repeat(1 << 20));
+        assert!(ManifestFormat::of(&path).unwrap().read(&path, &text).is_none());
     }
 
     #[test]
