@@ -2,6 +2,7 @@
 
 use std::borrow::{Borrow, Cow};
 use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,9 +13,14 @@ use serde::{Deserialize, Serialize};
 const RAW_BYTE_BASE: u32 = 0x10_FE00;
 
 /// A `/`-separated path from the repository root, which is the empty path.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
-pub struct RepoPath(Arc<str>);
+pub struct RepoPath {
+    text: Arc<str>,
+    /// Every language asks every file for its name and extension, so both are found once.
+    name_bytes: u32,
+    stem_bytes: u32,
+}
 
 impl RepoPath {
     pub fn root() -> Self {
@@ -23,7 +29,14 @@ impl RepoPath {
 
     /// Wraps a path that is already normal: no `.`, `..` or empty components.
     pub fn new(path: &str) -> Self {
-        Self(if path == "." { "" } else { path }.into())
+        let text = if path == "." { "" } else { path };
+        let name = split_last(text, b'/').map_or(text, |(_, name)| name);
+        let stem = split_last(name, b'.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty());
+        Self {
+            text: text.into(),
+            name_bytes: name.len() as u32,
+            stem_bytes: stem.unwrap_or(name).len() as u32,
+        }
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
@@ -67,7 +80,7 @@ impl RepoPath {
     }
 
     pub fn to_bytes(&self) -> Cow<'_, [u8]> {
-        to_bytes(&self.0)
+        to_bytes(&self.text)
     }
 
     /// The path on disk below `root`.
@@ -79,30 +92,30 @@ impl RepoPath {
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.text
     }
 
     pub fn is_root(&self) -> bool {
-        self.0.is_empty()
+        self.text.is_empty()
     }
 
     pub fn name(&self) -> &str {
-        split_last(&self.0, b'/').map_or(&self.0, |(_, name)| name)
+        &self.text[self.name_start()..]
     }
 
     /// The name without its last extension. A dotfile is all stem.
     pub fn stem(&self) -> &str {
-        split_extension(self.name()).0
+        self.name().get(..self.stem_bytes as usize).unwrap_or_default()
     }
 
     /// The last extension as typed, or `""`.
     pub fn extension(&self) -> &str {
-        split_extension(self.name()).1
+        self.name().get(self.stem_bytes as usize + 1..).unwrap_or_default()
     }
 
     /// The containing directory, without allocating. The root is its own.
     pub fn dir_str(&self) -> &str {
-        split_last(&self.0, b'/').map_or("", |(dir, _)| dir)
+        &self.text[..self.name_start().saturating_sub(1)]
     }
 
     /// The containing directory. The root is its own.
@@ -120,7 +133,7 @@ impl RepoPath {
     }
 
     pub fn components(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.0.split('/').filter(|part| !part.is_empty())
+        self.text.split('/').filter(|part| !part.is_empty())
     }
 
     pub fn depth(&self) -> usize {
@@ -132,7 +145,7 @@ impl RepoPath {
         match (self.is_root(), tail.is_empty()) {
             (_, true) => self.clone(),
             (true, _) => Self::new(tail),
-            _ => Self::new(&[&self.0, "/", tail].concat()),
+            _ => Self::new(&[&self.text, "/", tail].concat()),
         }
     }
 
@@ -154,9 +167,9 @@ impl RepoPath {
     /// What is left below `dir`; `""` for `dir` itself.
     pub fn relative_to(&self, dir: &Self) -> Option<&str> {
         if dir.is_root() {
-            return Some(&self.0);
+            return Some(&self.text);
         }
-        match self.0.strip_prefix(dir.as_str())? {
+        match self.text.strip_prefix(dir.as_str())? {
             "" => Some(""),
             rest => rest.strip_prefix('/'),
         }
@@ -166,18 +179,35 @@ impl RepoPath {
     pub fn is_within(&self, dir: &Self) -> bool {
         self.relative_to(dir).is_some()
     }
+
+    fn name_start(&self) -> usize {
+        self.text.len() - self.name_bytes as usize
+    }
+}
+
+/// As its text does, so that a map of paths can be asked with a `str`.
+impl Hash for RepoPath {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+    }
+}
+
+impl fmt::Debug for RepoPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
+    }
 }
 
 /// One safe line: `.` for the root, and [`quote`] otherwise.
 impl fmt::Display for RepoPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&quote(if self.is_root() { "." } else { &self.0 }))
+        f.pad(&quote(if self.is_root() { "." } else { &self.text }))
     }
 }
 
 impl Borrow<str> for RepoPath {
     fn borrow(&self) -> &str {
-        &self.0
+        &self.text
     }
 }
 
@@ -241,10 +271,6 @@ pub fn unquote(text: &str) -> RepoPath {
         });
     }
     RepoPath::from_bytes(&bytes)
-}
-
-fn split_extension(name: &str) -> (&str, &str) {
-    split_last(name, b'.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
 }
 
 /// `rsplit_once` for an ASCII mark. On texts as short as names it is several times faster.

@@ -254,8 +254,15 @@ impl Layout {
     }
 
     fn assign_folds(&mut self, attributes: &Attributes) {
-        for at in 1..self.dirs.len() {
-            self.dirs[at].fold = self.folding.decide(self, &self.dirs[at], attributes);
+        // A fold depends on no other but its parent's, so each depth is decided at once.
+        let mut level = self.links[0].children.clone();
+        while !level.is_empty() {
+            let decide = |&at: &usize| self.folding.decide(self, &self.dirs[at], attributes);
+            let folds: Vec<_> = level.par_iter().with_min_len(64).map(decide).collect();
+            for (&at, fold) in level.iter().zip(folds) {
+                self.dirs[at].fold = fold;
+            }
+            level = level.iter().flat_map(|&at| &self.links[at].children).copied().collect();
         }
         // An unfolded directory must be reachable, so those above it get pairs too.
         for at in (1..self.dirs.len()).rev() {

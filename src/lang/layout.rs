@@ -80,6 +80,12 @@ pub static PATH_ENDINGS: Catalog = Catalog {
     },
 };
 
+/// Every file by its name, [`folded`]. It is several times smaller than [`PATH_ENDINGS`].
+pub static FILE_NAMES: Catalog = Catalog {
+    name: "file names",
+    keys: |layout, dir| layout.files(dir).map(|file| (folded(file.path().name()), file)).collect(),
+};
+
 static EXTENSIONS: Catalog = Catalog {
     name: "extensions",
     keys: |layout, dir| {

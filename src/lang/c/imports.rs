@@ -1,7 +1,7 @@
 //! C and C++ includes. The compiler's search path is unknown, so the usual places stand in for it.
 
 use crate::lang::imports::{Importer, Resolved, Target};
-use crate::lang::layout::{Entry, PATH_ENDINGS, folded};
+use crate::lang::layout::{Entry, FILE_NAMES, folded};
 use crate::lang::{Import, ImportKind};
 
 pub fn resolve<'a>(from: &Importer<'a, '_>, import: &Import) -> Vec<Resolved<'a>> {
@@ -20,7 +20,9 @@ pub fn local_header<'a>(from: &Importer<'a, '_>, header: &str) -> Resolved<'a> {
         return Target::File(beside).into();
     }
     let only_one = || {
-        let mut files = from.layout.listed(&PATH_ENDINGS, &folded(header), from.layout.root());
+        let (name, tail) = (header.rsplit('/').next()?, format!("/{}", folded(header)));
+        let has_tail = |file: &&Entry| format!("/{}", folded(file.path().as_str())).ends_with(&tail);
+        let mut files = from.layout.listed(&FILE_NAMES, &folded(name), from.layout.root()).filter(has_tail);
         files.next().filter(|file| file.path().as_str().ends_with(header) && files.next().is_none())
     };
     Resolved::assumed(

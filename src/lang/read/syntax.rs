@@ -10,10 +10,12 @@ use crate::lang::{Skip, SymbolKind};
 
 /// Text is served in pieces, so that a scanner which keeps rereading it can be counted.
 const CHUNK_BYTES: usize = 1024;
+/// A step can add 30 KB to the tree where a grammar is ambiguous. Ordinary code takes about 5,000 a MiB.
+const MAX_STEPS: usize = 7_500;
 
 /// Parses within two limits that count work, never time, so the outcome is the same everywhere.
 pub fn parse(grammar: impl Into<tree_sitter::Language>, source: &[u8]) -> Result<Tree, Skip> {
-    let step_limit = (500 + source.len() / 10).min(20_000);
+    let step_limit = (500 + source.len() / 10).min(MAX_STEPS);
     let read_limit = (1 << 20) + 16 * source.len();
     let (mut steps, served) = (0, Cell::new(0));
     let mut read = |offset: usize, _| {

@@ -68,9 +68,9 @@ pub struct Directory {
 impl Directory {
     /// Whether its index names directories that are neither folded nor have a pair, or skips over some.
     pub fn is_lean(&self) -> bool {
-        self.children
-            .iter()
-            .any(|child| child.folded.is_none() && !child.has_pair || child.path.dir() != self.path)
+        self.children.iter().any(|child| {
+            child.folded.is_none() && !child.has_pair || child.path.dir_str() != self.path.as_str()
+        })
     }
 }
 

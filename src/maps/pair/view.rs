@@ -102,9 +102,10 @@ impl Lines<'_> {
 
     fn children(&self) -> Vec<ChildLine> {
         let link = |child: &Child, half: Half| child.has_pair.then(|| half.path(&child.path).to_string());
+        let links_index = self.fit.child_links || self.directory.is_lean();
         let direct = self.directory.children.iter().take(self.fit.names).map(|child| ChildLine {
             line: self.child(child),
-            index: link(child, Half::Index).filter(|_| self.fit.child_links || self.directory.is_lean()),
+            index: link(child, Half::Index).filter(|_| links_index),
             map: link(child, Half::Map).filter(|_| self.fit.child_links),
         });
         let mut routes: Vec<&Child> =
