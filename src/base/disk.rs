@@ -120,6 +120,11 @@ impl Disk {
         self.replace_with_permissions(target, bytes, |usual| usual)
     }
 
+    /// Like [`Self::replace`], for content that is too large to hold at once. `write` may be called again.
+    pub fn replace_by(&self, target: &Path, write: impl Fn(&fs::File) -> io::Result<()>) -> io::Result<()> {
+        self.put(target, write, |usual| usual)
+    }
+
     /// Like [`Self::replace`], with what `permit` makes of the permissions that the file would have.
     pub fn replace_with_permissions(
         &self,
@@ -127,9 +132,18 @@ impl Disk {
         bytes: &[u8],
         permit: impl Fn(fs::Permissions) -> fs::Permissions,
     ) -> io::Result<()> {
+        self.put(target, |mut file| file.write_all(bytes), permit)
+    }
+
+    fn put(
+        &self,
+        target: &Path,
+        write: impl Fn(&fs::File) -> io::Result<()>,
+        permit: impl Fn(fs::Permissions) -> fs::Permissions,
+    ) -> io::Result<()> {
         let from = |dir: &Path| {
-            let mut file = temporary_in(dir)?;
-            file.write_all(bytes)?;
+            let file = temporary_in(dir)?;
+            write(file.as_file())?;
             let own = file.as_file().metadata()?.permissions();
             let old = fs::symlink_metadata(target).ok().filter(fs::Metadata::is_file);
             let wanted = permit(old.map_or_else(|| own.clone(), |old| old.permissions()));

@@ -18,7 +18,8 @@ pub type SymbolId = (FileId, usize);
 #[derive(Default, Serialize, Deserialize)]
 pub struct Graph {
     pub origin: Origin,
-    /// In path order.
+    /// In path order. The cache stores them apart from the rest.
+    #[serde(skip)]
     pub files: Vec<File>,
     /// In path order.
     pub dirs: Vec<Directory>,

@@ -1,71 +1,100 @@
-//! What each file offers and what it relied on, which says whose edges an edit can change.
+//! What each file offers and what it relied on, which says whose edges a change can alter.
 //!
-//! It is cached apart from the graph, because only a run after an edit needs it.
+//! It is cached apart from the graph, because only a run after a change needs it.
 
-use rustc_hash::FxHashSet;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::graph::records::{FileId, Origin};
-use crate::index::infer::{Consulted, Offer};
+use crate::graph::records::FileId;
+use crate::index::infer::{Consulted, Key, Offer, Shares};
+use crate::index::trace::{Answers, Trace};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Ledger {
-    /// The source and the code of the graph that it goes with.
-    graph: String,
     /// One for each file.
     pub accounts: Vec<Account>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Account {
-    interface: u64,
+    /// A digest of the entry that it was described from. A new file has 0.
+    pub stamp: u64,
+    /// A digest of all in the file that another file's edges can depend on.
+    pub interface: u64,
     pub offer: Offer,
+    pub reliance: Reliance,
+}
+
+/// What a file's edges rested on when it was last linked.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Reliance {
     pub consulted: Consulted,
+    /// What it asked of the layout, and a digest of the answers.
+    pub trace: Trace,
+    pub answers: Option<u128>,
+    pub shares: Shares,
+}
+
+/// What has changed that other files may have relied on.
+#[derive(Default)]
+pub struct Changes {
+    pub files: FxHashSet<FileId>,
+    pub keys: FxHashSet<Key>,
+    /// The files that pass on other modules than they did.
+    passers: Vec<FileId>,
 }
 
 impl Ledger {
-    pub fn new(origin: &Origin, offers: Vec<(u64, Offer)>) -> Self {
-        let account = |(interface, offer)| Account { interface, offer, consulted: Consulted::default() };
-        Self { graph: name(origin), accounts: offers.into_iter().map(account).collect() }
+    /// Takes what a file relies on now, and notes any change in what it shares.
+    pub fn record(&mut self, file: FileId, reliance: Reliance, changes: &mut Changes) {
+        let account = &mut self.accounts[file];
+        if account.reliance.shares.passing != reliance.shares.passing {
+            changes.passers.push(file);
+        }
+        if account.reliance.shares.extending != reliance.shares.extending {
+            changes.keys.extend(&account.offer.shared_keys);
+        }
+        account.reliance = reliance;
     }
 
-    pub fn is_for(&self, origin: &Origin) -> bool {
-        self.graph == name(origin)
+    /// The files that must be linked again after `changes`.
+    pub fn relying_on(&self, changes: Changes) -> Vec<FileId> {
+        let Changes { mut files, keys, passers } = changes;
+        files.extend(self.passing_on(passers));
+        if files.is_empty() && keys.is_empty() {
+            return Vec::new();
+        }
+        self.select(|Reliance { consulted, .. }| {
+            consulted.files.iter().any(|&other| files.contains(&(other as FileId)))
+                || consulted.keys.iter().any(|key| keys.contains(key))
+        })
     }
 
-    pub fn belongs_to(&mut self, origin: &Origin) {
-        self.graph = name(origin);
+    /// The files whose questions about paths and manifests get other answers now.
+    pub fn answered_otherwise(&self, answers: &Answers<'_>) -> Vec<FileId> {
+        self.select(|it| it.answers.is_none() || answers.to(&it.trace) != it.answers)
     }
 
-    /// Takes each edited file's new interface and offer. Returns the files that must be linked again.
-    pub fn record_edits(&mut self, edits: Vec<(FileId, u64, Offer)>) -> Vec<FileId> {
-        let (mut edited, mut changed, mut keys) = (FxHashSet::default(), Vec::new(), Vec::new());
-        let mut affects_all = false;
-        for (file, interface, offer) in edits {
-            edited.insert(file);
-            let account = &mut self.accounts[file];
-            if account.interface != interface || account.offer != offer {
-                changed.extend(u32::try_from(file));
-                match account.offer.changes(&offer) {
-                    Some(more) => keys.extend(more),
-                    None => affects_all = true,
+    fn select(&self, is_stale: impl Fn(&Reliance) -> bool + Sync) -> Vec<FileId> {
+        (0..self.accounts.len()).into_par_iter().filter(|&id| is_stale(&self.accounts[id].reliance)).collect()
+    }
+
+    /// `files`, and each file that passes one of them on, directly or not.
+    fn passing_on(&self, mut files: Vec<FileId>) -> FxHashSet<FileId> {
+        let mut passers: FxHashMap<FileId, Vec<FileId>> = FxHashMap::default();
+        if !files.is_empty() {
+            for (id, account) in self.accounts.iter().enumerate() {
+                for &passed in &account.reliance.shares.passes_on {
+                    passers.entry(passed as FileId).or_default().push(id);
                 }
             }
-            (account.interface, account.offer) = (interface, offer);
         }
-        let (changed, keys): (FxHashSet<_>, FxHashSet<_>) =
-            (changed.into_iter().collect(), keys.into_iter().collect());
-        let is_stale = |&file: &FileId| {
-            let consulted = &self.accounts[file].consulted;
-            affects_all
-                || edited.contains(&file)
-                || consulted.files.iter().any(|other| changed.contains(other))
-                || consulted.keys.iter().any(|key| keys.contains(key))
-        };
-        (0..self.accounts.len()).filter(is_stale).collect()
+        let mut found = FxHashSet::default();
+        while let Some(file) = files.pop() {
+            found.insert(file);
+            files.extend(passers.remove(&file).unwrap_or_default());
+        }
+        found
     }
-}
-
-fn name(origin: &Origin) -> String {
-    format!("{} {}", origin.id, origin.extractor_version)
 }

@@ -1,11 +1,11 @@
 //! One file's imports and references → its edges.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::ledger::Ledger;
+use super::ledger::{Changes, Ledger, Reliance};
 use crate::base::path::RepoPath;
 use crate::base::progress::Progress;
 use crate::base::text;
@@ -14,7 +14,8 @@ use crate::graph::mentions::Mentions;
 use crate::graph::records::{
     Confidence, Edge, Endpoint, File, FileId, Graph, Kinship, Relation, Symbol, Unresolved,
 };
-use crate::index::infer::{self, Consulted, Input, Kin, Program, Resolution, Use, Used};
+use crate::index::infer::{self, Consulted, Input, Kin, Program, Resolution, Shares, Use, Used};
+use crate::index::trace::{self, Answers};
 use crate::index::{self, Codebase, Entry, Layout, Resolved, Target};
 use crate::lang::semantics::{Semantics, Usage};
 use crate::lang::{ImportKind, ImportSite, Language, SymbolKind};
@@ -25,29 +26,49 @@ const SPEC_LIMIT: usize = 200;
 /// What inference has loaded is let go after this many files, which bounds its memory.
 const FILES_PER_BATCH: usize = 2000;
 
-/// Works out the edges of `files` again, and notes what each relied on.
-pub fn link(graph: &mut Graph, codebase: &Codebase<'_>, ledger: &mut Ledger, files: &[FileId]) {
+/// Works out the edges of `stale` again, then of the files that this affects, and notes what each relied on.
+/// `is_reshaped` says that paths or manifests have changed since the others were linked.
+pub fn link(
+    graph: &mut Graph,
+    codebase: &Codebase<'_>,
+    ledger: &mut Ledger,
+    mut stale: BTreeSet<FileId>,
+    is_reshaped: bool,
+) {
     let unfolded = unfolded(codebase);
     let layout = unfolded.as_ref().unwrap_or(codebase.layout());
     let input = Files::new(codebase, layout, &graph.files);
-    let mut program = Program::new(layout, &input, ledger.accounts.iter().map(|account| &account.offer));
-    let progress = Progress::new("linking", files.len());
-    let mut linked: Vec<(FileId, Links)> = Vec::new();
-    for batch in files.chunks(FILES_PER_BATCH) {
-        let read = batch.par_iter().with_max_len(8).filter(|&&id| graph.files[id].gap.is_none());
-        linked.par_extend(read.map(|&id| {
-            progress.tick();
-            let sites = codebase.detail(&layout.entries()[id]).imports;
-            (id, Linker::new(&program, &graph.files, id).run(&sites))
-        }));
-        program.unload();
+    let offers = ledger.accounts.iter().map(|account| &account.offer);
+    let (mut program, answers) =
+        rayon::join(|| Program::new(layout, &input, offers), || Answers::new(layout));
+    if is_reshaped {
+        let traces = ledger.accounts.iter().map(|account| &account.reliance.trace).enumerate();
+        answers.build_catalogs(traces, |id| drop(input.link(&program, &answers, id)));
+        stale.extend(ledger.answered_otherwise(&answers));
+    }
+    let mut linked: BTreeMap<FileId, Links> = BTreeMap::new();
+    let mut round: Vec<FileId> = stale.into_iter().collect();
+    while !round.is_empty() {
+        let (progress, mut changes) = (Progress::new("linking", round.len()), Changes::default());
+        for batch in round.chunks(FILES_PER_BATCH) {
+            let one = |&id: &FileId| {
+                progress.tick();
+                (id, input.link(&program, &answers, id))
+            };
+            for (id, (links, reliance)) in batch.par_iter().with_max_len(8).map(one).collect::<Vec<_>>() {
+                ledger.record(id, reliance, &mut changes);
+                linked.insert(id, links);
+            }
+            program.unload();
+        }
+        round = if linked.len() < graph.files.len() { ledger.relying_on(changes) } else { Vec::new() };
+        round.retain(|id| !linked.contains_key(id));
     }
     drop(program);
     for (id, links) in linked {
         let file = &mut graph.files[id];
         (file.imports, file.edges, file.kinships) = (links.imports, links.edges, links.kinships);
         (file.unresolved, file.members) = (links.unresolved, links.members);
-        ledger.accounts[id].consulted = links.consulted;
     }
 }
 
@@ -80,6 +101,16 @@ impl<'a> Files<'a> {
         }
         Self { codebase, entries: layout.entries(), records, scripts }
     }
+
+    fn link(&self, program: &Program<'_>, answers: &Answers<'_>, id: FileId) -> (Links, Reliance) {
+        let ((links, consulted, shares), trace) = trace::record(|| match self.records[id].gap {
+            None => {
+                Linker::new(program, self.records, id).run(&self.codebase.detail(&self.entries[id]).imports)
+            }
+            Some(_) => Default::default(),
+        });
+        (links, Reliance { consulted, answers: answers.to(&trace), trace, shares })
+    }
 }
 
 impl Input for Files<'_> {
@@ -100,13 +131,13 @@ impl Input for Files<'_> {
 }
 
 /// The part of a [`File`] that depends on other files.
+#[derive(Default)]
 struct Links {
     imports: usize,
     edges: Edges,
     kinships: Vec<Kinship>,
     unresolved: Vec<Unresolved>,
     members: Mentions,
-    consulted: Consulted,
 }
 
 struct Linker<'p, 'a> {
@@ -123,8 +154,8 @@ impl<'p, 'a> Linker<'p, 'a> {
         Self { program, files, file, symbols: files[file].symbols.decode(), edges: BTreeMap::new() }
     }
 
-    fn run(mut self, sites: &[ImportSite]) -> Links {
-        let Resolution { uses, guesses, kinships, mut consulted } = self.program.resolve(self.file);
+    fn run(mut self, sites: &[ImportSite]) -> (Links, Consulted, Shares) {
+        let Resolution { uses, guesses, kinships, mut consulted, shares } = self.program.resolve(self.file);
         let followed: FxHashSet<u32> =
             uses.iter().filter(|used| used.usage == Usage::Import).map(|used| used.line).collect();
         let mut unresolved = Vec::new();
@@ -163,14 +194,14 @@ impl<'p, 'a> Linker<'p, 'a> {
             lines.dedup();
             Edge { relation, to, confidence, usage, lines }
         };
-        Links {
+        let links = Links {
             imports: sites.chunk_by(|a, b| (a.line, &a.import.spec) == (b.line, &b.import.spec)).count(),
             edges: self.edges.into_iter().map(edge).collect::<Vec<_>>().into(),
             kinships,
             unresolved,
             members: Mentions::new(members),
-            consulted,
-        }
+        };
+        (links, consulted, shares)
     }
 
     fn import(&mut self, site: &ImportSite, end: Resolved<'a>) {

@@ -72,6 +72,10 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         Self { is_basic: true, ..Self::new(program) }
     }
 
+    pub fn reaching(program: &'p Program<'a>) -> Self {
+        Self { is_reaching: true, ..Self::basic(program) }
+    }
+
     pub fn refuel(&mut self) {
         (self.fuel, self.is_assumed, self.has_given_up) = (FUEL, false, false);
     }
@@ -90,6 +94,11 @@ impl<'p, 'a> Evaluator<'p, 'a> {
     pub fn unit(&mut self, file: usize) -> &'p Unit {
         self.files.insert(file);
         self.program.unit(file)
+    }
+
+    pub fn package(&mut self, file: usize) -> Option<&'p str> {
+        self.files.insert(file);
+        self.program.input.package(file)
     }
 
     pub fn shape(&mut self, place: Place) -> &'p Shape {
@@ -111,15 +120,14 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         self.program.files_with(key)
     }
 
-    pub fn consulted(self) -> Consulted {
+    pub fn add_consulted_to(self, consulted: &mut Consulted) {
         let files = self.files.into_iter().filter(|&file| !self.program.is_library(file));
-        let mut consulted = Consulted {
-            files: files.filter_map(|file| u32::try_from(file).ok()).collect(),
-            keys: self.keys.into_iter().collect(),
-        };
+        consulted.files.extend(files.filter_map(|file| u32::try_from(file).ok()));
         consulted.files.sort_unstable();
+        consulted.files.dedup();
+        consulted.keys.extend(self.keys);
         consulted.keys.sort_unstable();
-        consulted
+        consulted.keys.dedup();
     }
 
     /// Does `work`, unless it is already under way. The flag says whether the result may be remembered:

@@ -33,7 +33,7 @@ impl<'a> Program<'a> {
         else {
             return Vec::new();
         };
-        let entries = self.layout.entries();
+        let entries = self.entries;
         let (space, name) = dotted_name.rsplit_once('.').unwrap_or(("", dotted_name));
         let (declared, namespace) = (Key::declared(rules, space, name), Key::namespace(rules, dotted_name));
         consulted.keys.extend([declared, namespace]);

@@ -10,6 +10,7 @@
 //! - `lineage`: the order in which supertypes are searched.
 //! - `overloads`: the choice among methods of one name.
 //! - `kinship`: which types extend which, and which methods override which.
+//! - `shares`: what a file puts into the few answers that evaluators share.
 //!
 //! Every file is resolved by an evaluator of its own, so results do not depend on the order of
 //! files or the number of threads. Nothing here names a language: `Rules` hold the differences.
@@ -25,6 +26,7 @@ mod names;
 mod offer;
 mod overloads;
 mod program;
+mod shares;
 mod value;
 
 use serde::{Deserialize, Serialize};
@@ -33,6 +35,7 @@ use self::evaluator::Evaluator;
 pub use self::kinship::{Kin, Kinship};
 pub use self::offer::{Key, Offer};
 pub use self::program::{Input, Program};
+pub use self::shares::Shares;
 use self::value::{Named, Place, Value};
 use crate::lang::semantics::{Reference, Role, Term, Usage, Want};
 
@@ -47,6 +50,7 @@ pub struct Resolution<'p> {
     pub guesses: Vec<Guess<'p>>,
     pub kinships: Vec<Kinship>,
     pub consulted: Consulted,
+    pub shares: Shares,
 }
 
 pub struct Use {
@@ -97,7 +101,8 @@ impl<'a> Program<'a> {
             evaluator.follow(file, reference, &mut resolution);
         }
         resolution.kinships = evaluator.kinships(file);
-        resolution.consulted = evaluator.consulted();
+        evaluator.add_consulted_to(&mut resolution.consulted);
+        resolution.shares = self.shares(file, &mut resolution.consulted);
         resolution
     }
 }

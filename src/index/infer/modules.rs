@@ -77,7 +77,7 @@ impl<'p> Evaluator<'p, '_> {
         let is_code = |entry: &&Entry| matches!(entry.class, Class::Source | Class::Test);
         let sources = program.layout.files(program.layout.dir(path)?).filter(is_code);
         let mut files = sources.filter_map(|entry| program.file(entry)).take(MAX_NAMESAKES);
-        files.any(|other| program.input.package(other) == Some(name)).then(|| Value::Directory(path).into())
+        files.any(|other| self.package(other) == Some(name)).then(|| Value::Directory(path).into())
     }
 
     /// What a module gives for `name`. Its private names are given only to those who ask by name.
@@ -147,25 +147,32 @@ impl<'p> Evaluator<'p, '_> {
         self.shape(start).tied(Tie::PassesOn).next().filter(|_| !self.is_reaching)?;
         let program = self.program;
         Some(program.reaches.get(start, || {
-            let mut evaluator = Evaluator::basic(program);
-            evaluator.is_reaching = true;
             let (mut seen, mut found) = (FxHashSet::from_iter([start]), vec![(start, 0)]);
             let mut next = 0;
             while let Some(&(place, hops)) = found.get(next).filter(|(_, hops)| *hops < MAX_HOPS) {
-                for term in evaluator.shape(place).tied(Tie::PassesOn) {
-                    evaluator.refuel();
-                    if let Value::Module(module) = evaluator.value(place.file, term)
-                        && seen.insert(module)
-                    {
-                        found.push((module, hops + 1));
-                    }
-                }
+                let passed =
+                    program.passed.get(place, || Evaluator::reaching(program).directly_passed_on(place));
+                found.extend(
+                    passed.iter().filter(|&&module| seen.insert(module)).map(|&module| (module, hops + 1)),
+                );
                 next += 1;
             }
             found.swap_remove(0);
             found.sort_unstable();
             Reach(found)
         }))
+    }
+
+    /// The modules that `module` itself passes on whole.
+    pub fn directly_passed_on(&mut self, module: Place) -> Vec<Place> {
+        let mut found = Vec::new();
+        for term in self.shape(module).tied(Tie::PassesOn) {
+            self.refuel();
+            if let Value::Module(passed) = self.value(module.file, term) {
+                found.push(passed);
+            }
+        }
+        found
     }
 
     pub fn in_directory(

@@ -70,9 +70,7 @@ pub struct Offer {
     /// In rising order.
     pub keys: Vec<Key>,
     /// Those of the keys whose answers are worked out once for all files, and so depend on more than the key.
-    shared_keys: Vec<Key>,
-    /// A digest of the imports that the file passes on whole.
-    passes_on: u64,
+    pub shared_keys: Vec<Key>,
 }
 
 impl Offer {
@@ -82,10 +80,6 @@ impl Offer {
             let (name, parent) = (&semantics[shape.name], &semantics[shape.parent]);
             if shape.tied(Tie::OpensForAll).next().is_some() {
                 offer.keys.push(Key::opened_for_all(rules, path.dir_str()));
-            }
-            for term in shape.tied(Tie::PassesOn) {
-                let text = written_name(semantics, term);
-                offer.passes_on = xxh3_64_with_seed(text.as_bytes(), offer.passes_on);
             }
             if shape.role == Role::Extension && !shape.ties.is_empty() {
                 offer.shared_keys.push(Key::added_supertype(rules, written_name(semantics, shape.value)));
@@ -121,15 +115,12 @@ impl Offer {
         offer
     }
 
-    /// The keys whose answers may differ now that the file offers `new`. `None` if any answer may.
-    pub fn changes(&self, new: &Self) -> Option<Vec<Key>> {
-        if self.passes_on != new.passes_on {
-            return None;
-        }
+    /// The keys whose answers may differ now that the file offers `new`.
+    pub fn changes(&self, new: &Self) -> Vec<Key> {
         let only_in = |a: &Self, b: &Self| -> Vec<Key> {
             a.keys.iter().copied().filter(|key| b.keys.binary_search(key).is_err()).collect()
         };
-        Some([only_in(self, new), only_in(new, self), new.shared_keys.clone()].concat())
+        [only_in(self, new), only_in(new, self), new.shared_keys.clone()].concat()
     }
 }
 

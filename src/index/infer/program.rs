@@ -3,6 +3,7 @@
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,7 +12,7 @@ use super::modules::Reach;
 use super::offer::{Key, Offer};
 use super::value::Place;
 use crate::base::path::RepoPath;
-use crate::index::{Entry, Layout, Resolved, Resolver};
+use crate::index::{Entry, Layout, Resolved, Resolver, trace};
 use crate::lang::semantics::{Role, Rules, Semantics, ShapeId, Tie};
 use crate::lang::{self, Import, Language};
 
@@ -30,11 +31,15 @@ pub struct Program<'a> {
     pub(super) input: &'a dyn Input,
     /// One for each entry of the layout, then one for each language's library.
     units: Vec<OnceLock<Box<Unit>>>,
-    /// The files that answer each key are a run of `holders`, in path order.
-    runs: FxHashMap<Key, (u32, u32)>,
+    /// Those of the layout. To ask it for them would count as relying on every path.
+    pub(super) entries: &'a [Entry],
+    /// In rising order, each as often as there are files that answer it.
+    keys: Vec<Key>,
+    /// The file that answers each of `keys`. Those of one key are in path order.
     holders: Vec<usize>,
     /// For each language, the one whose library it shares, so that dialects agree on what a list is.
     libraries: Vec<Language>,
+    pub(super) passed: Shared<Place, Vec<Place>>,
     pub(super) reaches: Shared<Place, Reach>,
     pub(super) additions: Shared<Key, Additions>,
 }
@@ -59,28 +64,28 @@ impl<'a> Program<'a> {
         let keyed =
             offers.enumerate().flat_map(|(file, offer)| offer.keys.iter().map(move |&key| (key, file)));
         let mut keyed: Vec<(Key, usize)> = keyed.collect();
-        keyed.sort_unstable();
-        let mut runs = FxHashMap::default();
-        for (at, (key, _)) in (0..).zip(&keyed) {
-            runs.entry(*key).or_insert((at, at)).1 += 1;
-        }
+        keyed.par_sort_unstable();
+        let (keys, holders) = keyed.into_iter().unzip();
         let units = layout.entries().len() + Language::all().count();
         Self {
             layout,
             resolver: Resolver::new(layout),
             input,
             units: (0..units).map(|_| OnceLock::new()).collect(),
-            runs,
-            holders: keyed.into_iter().map(|(_, file)| file).collect(),
+            entries: layout.entries(),
+            keys,
+            holders,
             libraries: Language::all().map(library_language).collect(),
+            passed: Shared::default(),
             reaches: Shared::default(),
             additions: Shared::default(),
         }
     }
 
-    /// Frees the files that were loaded. Each is loaded again when an evaluation reaches it.
+    /// Frees the files that were loaded, and the largest answers. Each comes back when it is needed.
     pub fn unload(&mut self) {
         self.units.fill_with(OnceLock::new);
+        self.reaches = Shared::default();
     }
 
     /// Where an import of `file` leads, as far as the layout can tell.
@@ -93,31 +98,33 @@ impl<'a> Program<'a> {
 
     /// The place of an entry in the layout.
     pub fn file(&self, entry: &Entry) -> Option<usize> {
-        self.layout.entries().binary_search_by(|other| other.path().cmp(entry.path())).ok()
+        self.entries.binary_search_by(|other| other.path().cmp(entry.path())).ok()
     }
 
     pub(super) fn files_with(&self, key: Key) -> &[usize] {
-        self.runs.get(&key).map_or(&[], |&(start, end)| &self.holders[start as usize..end as usize])
+        let start = self.keys.partition_point(|&other| other < key);
+        let count = self.keys[start..].partition_point(|&other| other == key);
+        &self.holders[start..start + count]
     }
 
     pub(super) fn is_library(&self, file: usize) -> bool {
-        file >= self.layout.entries().len()
+        file >= self.entries.len()
     }
 
     /// The unit that holds the declarations of a language's standard library.
     pub(super) fn library(&self, language: Language) -> usize {
-        self.layout.entries().len() + self.libraries[language as usize] as usize
+        self.entries.len() + self.libraries[language as usize] as usize
     }
 
     pub(super) fn language(&self, file: usize) -> Option<Language> {
-        match file.checked_sub(self.layout.entries().len()) {
+        match file.checked_sub(self.entries.len()) {
             Some(number) => Language::all().nth(number),
             None => self.input.entry(file).language,
         }
     }
 
     pub(super) fn path(&self, file: usize) -> Option<&'a RepoPath> {
-        self.layout.entries().get(file).map(Entry::path)
+        self.entries.get(file).map(Entry::path)
     }
 
     pub(super) fn unit(&self, file: usize) -> &Unit {
@@ -196,7 +203,7 @@ impl<Q: Hash + Eq, A> Shared<Q, A> {
             return Arc::clone(answer);
         }
         // The lock is not held meanwhile, so two threads may do the same work once.
-        let answer = Arc::new(work_out());
+        let answer = Arc::new(trace::unrecorded(work_out));
         Arc::clone(answers().entry(question).or_insert(answer))
     }
 }

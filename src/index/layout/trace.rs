@@ -68,14 +68,6 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn catalogs(&self) -> impl Iterator<Item = &str> {
-        self.by_catalog.keys().map(String::as_str)
-    }
-
-    pub fn size(&self) -> usize {
-        self.topics.len()
-    }
-
     fn add(&mut self, topic: Topic<'_>) {
         match topic {
             Topic::Listed(name, _) => {
@@ -105,6 +97,11 @@ pub fn record<T>(work: impl FnOnce() -> T) -> (T, Trace) {
 /// Notes `topic` in place of whatever `work` asks in order to answer it.
 pub fn answering<T>(topic: Topic<'_>, work: impl FnOnce() -> T) -> T {
     note(topic);
+    unrecorded(work)
+}
+
+/// Notes nothing of what `work` asks.
+pub fn unrecorded<T>(work: impl FnOnce() -> T) -> T {
     let outer = RECORDING.take();
     let result = work();
     RECORDING.set(outer);
@@ -172,8 +169,25 @@ impl<'a> Answers<'a> {
         Some(hasher.digest128())
     }
 
-    pub fn has_catalog(&self, name: &str) -> bool {
-        self.catalog(name).is_some()
+    /// Builds the catalogs that `traces` asked. Only a language can do that, so for each one `ask_again`
+    /// is given the number of the smallest piece of work that asked it.
+    pub fn build_catalogs<'t>(
+        &self,
+        traces: impl Iterator<Item = (usize, &'t Trace)>,
+        ask_again: impl Fn(usize),
+    ) {
+        let mut askers: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+        for (number, trace) in traces {
+            for name in trace.by_catalog.keys() {
+                let asker = (trace.topics.len(), number);
+                askers.entry(name).and_modify(|least| *least = asker.min(*least)).or_insert(asker);
+            }
+        }
+        for (name, (_, number)) in askers {
+            if self.catalog(name).is_none() {
+                ask_again(number);
+            }
+        }
     }
 
     fn catalog(&self, name: &str) -> Option<Arc<Table>> {

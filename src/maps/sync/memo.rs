@@ -3,8 +3,6 @@
 //!
 //! A memo proves itself against the source at hand. It does not matter which commit or branch left it.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +47,8 @@ impl<'a> Memos<'a> {
     /// Those of `dirs` whose pair no memo shows to be right as it stands.
     pub fn doubtful<'d>(&self, model: &Model<'_>, dirs: Vec<&'d Dir>) -> Vec<&'d Dir> {
         let memos: Vec<Option<Memo>> = dirs.par_iter().map(|dir| self.of_held_pair(dir)).collect();
-        self.build_catalogs(model, &dirs, &memos);
+        let traces = memos.iter().enumerate().filter_map(|(at, memo)| Some((at, &memo.as_ref()?.trace)));
+        self.answers.build_catalogs(traces, |at| drop(model.directory(dirs[at])));
         let holds = |memo: &Memo| self.answers.to(&memo.trace) == Some(memo.answers);
         let judged = dirs.into_par_iter().zip(memos);
         judged.filter(|(_, memo)| !memo.as_ref().is_some_and(holds)).map(|(dir, _)| dir).collect()
@@ -69,22 +68,6 @@ impl<'a> Memos<'a> {
         });
         let held = digest([index?, map?]);
         self.store.get(self.key(dir)).filter(|memo| memo.pair == held)
-    }
-
-    /// Only a language can build its catalogs, so the smallest directory that asked each one asks again.
-    fn build_catalogs(&self, model: &Model<'_>, dirs: &[&Dir], memos: &[Option<Memo>]) {
-        let mut askers: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
-        for (at, memo) in memos.iter().enumerate().filter_map(|(at, memo)| Some((at, memo.as_ref()?))) {
-            for name in memo.trace.catalogs() {
-                let asker = (memo.trace.size(), at);
-                askers.entry(name).and_modify(|least| *least = asker.min(*least)).or_insert(asker);
-            }
-        }
-        for (name, (_, at)) in askers {
-            if !self.answers.has_catalog(name) {
-                model.directory(dirs[at]);
-            }
-        }
     }
 
     fn key(&self, dir: &Dir) -> Key {

@@ -2,8 +2,10 @@
 //!
 //! The cache may be shared, deleted or corrupted at any moment with no effect but time, so no
 //! failure here is an error. A store is 256 `shard`s, each a file that is replaced whole: one new
-//! value rewrites one of them, and a run reads only the values that it asks for.
+//! value rewrites one of them, and a run reads only the values that it asks for. What is too large for
+//! that is a `list`.
 
+mod list;
 mod packed;
 mod shard;
 
@@ -14,12 +16,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
+pub use list::ListFile;
 pub use packed::{Bytes, Packed};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use shard::Shard;
-#[cfg(any(test, feature = "fuzz"))]
-pub use shard::fuzz;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::base::error::{Error, Result};
@@ -65,7 +66,6 @@ pub struct Store<'r, T> {
     repo: &'r Repo,
     dir: PathBuf,
     shard_capacity: usize,
-    /// Part of every key. `.git/info/attributes` decides what may be read, and no object ID covers it.
     clone_key: Key,
     shards: Vec<Mutex<Option<Shard>>>,
     next_save: Mutex<Instant>,
@@ -80,7 +80,7 @@ impl<'r, T> Store<'r, T> {
             repo,
             dir: directory(repo).join(name),
             shard_capacity: (working_set * SPARE_FACTOR / SHARDS).max(MIN_SHARD_CAPACITY),
-            clone_key: Key::new(&[repo.local_attributes().as_bytes()]),
+            clone_key: clone_key(repo),
             shards: (0..SHARDS).map(|_| Mutex::default()).collect(),
             next_save: Mutex::new(Instant::now() + CHECKPOINT_INTERVAL),
             unsaved_bytes: AtomicUsize::new(0),
@@ -145,6 +145,17 @@ impl<T> Drop for Store<'_, T> {
     fn drop(&mut self) {
         let _ = self.save();
     }
+}
+
+/// Part of every key. `.git/info/attributes` decides what may be read, and no object ID covers it.
+fn clone_key(repo: &Repo) -> Key {
+    Key::new(&[repo.local_attributes().as_bytes()])
+}
+
+#[cfg(any(test, feature = "fuzz"))]
+pub fn fuzz(bytes: &[u8]) {
+    shard::fuzz(bytes);
+    list::fuzz(bytes);
 }
 
 /// Removes every store.

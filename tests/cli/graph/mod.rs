@@ -16,6 +16,7 @@ mod marked;
 mod php;
 mod python;
 mod queries;
+mod relinking;
 mod routes;
 mod ruby;
 mod rules;
