@@ -42,6 +42,8 @@ pub struct Evaluator<'p, 'a> {
     waiting: Vec<Task>,
     /// The outermost waiting task that the present one needed, and had to do without.
     cut_at: usize,
+    /// How many lookups of members wait on the present one.
+    lookups: usize,
     fuel: u32,
     /// Whether the present reference has run into a limit.
     has_given_up: bool,
@@ -61,6 +63,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             descendants: Vec::new(),
             waiting: Vec::new(),
             cut_at: usize::MAX,
+            lookups: 0,
             fuel: FUEL,
             has_given_up: false,
             files: FxHashSet::default(),
@@ -139,10 +142,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         }
         let depth = self.waiting.len();
         if depth == MAX_DEPTH || !self.step() {
-            // Nothing on the way here is remembered, so other ways down must not be tried for long.
-            self.fuel /= 2;
-            self.has_given_up = true;
-            self.cut_at = 0;
+            self.give_up();
             return None;
         }
         let earlier_cut = std::mem::replace(&mut self.cut_at, usize::MAX);
@@ -152,6 +152,25 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         let is_final = self.cut_at >= depth;
         self.cut_at = if is_final { earlier_cut } else { earlier_cut.min(self.cut_at) };
         Some((result, is_final))
+    }
+
+    /// Does a lookup that may lead to others without end, as in a type that has itself among its bases.
+    pub fn nested<T>(&mut self, lookup: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.lookups == MAX_DEPTH || self.lookups > 0 && !self.step() {
+            self.give_up();
+            return None;
+        }
+        self.lookups += 1;
+        let result = lookup(self);
+        self.lookups -= 1;
+        Some(result)
+    }
+
+    fn give_up(&mut self) {
+        // Nothing on the way here is remembered, so other ways down must not be tried for long.
+        self.fuel /= 2;
+        self.has_given_up = true;
+        self.cut_at = 0;
     }
 
     /// Runs `work`, and says whether it ran into a cycle.

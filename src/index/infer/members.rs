@@ -46,6 +46,10 @@ pub struct Lookup<'p> {
 impl<'p> Evaluator<'p, '_> {
     /// The member `name` of `of`, as the code of `file` sees it.
     pub fn member(&mut self, file: usize, of: &Value<'p>, name: &'p str, want: Want) -> Meaning<'p> {
+        self.nested(|this| this.member_by_kind(file, of, name, want)).unwrap_or_else(Meaning::doubtful)
+    }
+
+    fn member_by_kind(&mut self, file: usize, of: &Value<'p>, name: &'p str, want: Want) -> Meaning<'p> {
         match of.bound() {
             Value::Module(module) => {
                 let found = self.in_module(*module, name, want, true);

@@ -91,3 +91,19 @@ fn edits_in_any_order_give_the_graph_of_a_fresh_run() {
         assert_eq!(warm, graph(), "after writing {text:?} to {path}");
     }
 }
+
+#[test]
+fn a_type_that_may_be_its_own_base_still_has_the_members_of_the_other() {
+    let repo = Repo::with(&[
+        (
+            "a.js",
+            "class B { total() {} }\nclass A extends (x ? A : B) {}\nnew A().total();\nnew A().lost();\n",
+        ),
+        ("b.ts", "class B { sum() {} }\ntype A = (A | B) & { n: number };\nfunction f(a: A) { a.sum(); }\n"),
+        ("c.py", "class B:\n    def count(self): pass\nclass A(A if x else B): pass\nA().count()\n"),
+    ]);
+    for (method, user) in [("total", "a.js:3"), ("sum", "b.ts:3"), ("count", "c.py:4")] {
+        let answer = repo.ok(&["show", method]);
+        assert!(answer.contains(user), "{answer}");
+    }
+}
