@@ -22,15 +22,15 @@ HEADING = re.compile(r"(?=^pub const )", re.MULTILINE)
 ROW = re.compile(r"^    (\w+::(\w+)) +(-?\d+\.\d+) ", re.MULTILINE)
 WIDEST_GAP = 10.0
 """What the `file` signal divides a difference of scores by."""
-RIDGE = 2.0
+RIDGE = 0.5
 NEWTON_STEPS = 10
-WORTH = {"lite": 2.0, "issue": 2.0}
-"""Whole reports are what `find` is for, so each counts as this many other cases."""
+WORTH = {"lite": 2.0, "issue": 2.0, "docs": 3.0}
+"""How many other cases each counts as. Whole reports are what `find` is for, and documents have few cases."""
 HOPELESS = 0.01
 """An answer less likely than this pulls less on the weights: no word of its task may lead to it."""
 FLOORS = {
     "files": {"spelled_out": 6.0, "defines": 1.0, "config_wanted": 1.0, "is_data": 1.0, "is_generated": 1.5},
-    "definitions": {"spelled_out": 6.0},
+    "definitions": {"spelled_out": 10.0},
 }
 DEFAULT_FLOOR = 0.1
 """The least size of each weight. Few cases look up one name or path, or lack history, as users will."""
@@ -69,14 +69,8 @@ def definition_example(record: Record, names: Sequence[str]) -> Example:
         for line in lines:
             around = [row for row, hit in enumerate(hits) if holds(hit, path, line)]
             inner = min(around, key=lambda row: hits[row]["end_line"] - hits[row]["line"], default=None)
-            # The member of a type that holds the line may be ranked too low to be in the record.
-            if inner is not None and hits[inner]["kind"] not in (
-                "class",
-                "struct",
-                "trait",
-                "interface",
-                "mod",
-            ):
+            # The method that holds the line may be ranked too low to be in the record.
+            if inner is not None and hits[inner]["kind"] not in ("class", "trait", "mod"):
                 answers.add(inner)
     return Example(record, table(record, "definitions", names), np.array(sorted(answers), dtype=int))
 
