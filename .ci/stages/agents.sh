@@ -21,7 +21,7 @@ export PATH="$clients/@anthropic-ai/claude-code-$platform:$clients/opencode-$pla
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp tests/external/agents/*.ts templates/agent/*.ts "$work"
-cp -r fixtures/shop "$work/shop"
+cp -R fixtures/shop "$work/shop"
 ln -s "$TOOLS/node/node_modules" "$work/node_modules"
 cd "$work"
 echo '{"type": "module"}' >package.json

@@ -20,7 +20,7 @@ done
 maps_a_repository() {
     local repo status=0
     repo=$(mktemp -d "$work/shop.XXXX")
-    cp -r fixtures/shop/. "$repo"
+    cp -R fixtures/shop/. "$repo"
     git -C "$repo" init --quiet
     PATH="$work/path" "$1" -C "$repo" init --quiet
     PATH="$work/path" "$1" -C "$repo" validate
@@ -50,7 +50,7 @@ from_built_packages() {
 from_a_wheel_under_pre_commit() {
     local repo=$work/pre-commit wheel
     wheel=$(echo "$work"/release/*.whl)
-    cp -r fixtures/shop "$repo"
+    cp -R fixtures/shop "$repo"
     sed "s|https://example.com/pimap.whl|file://$wheel|" docs/recipes/pre-commit-wheel.yaml >"$repo/.pre-commit-config.yaml"
     git -C "$repo" init --quiet
     "$work/pimap" -C "$repo" init --quiet
