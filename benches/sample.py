@@ -10,8 +10,8 @@ APPLICATIONS = (
     "lobsters",
     "spring-petclinic",
     "leveldb",
-    "BookStack",
-    "healthchecks",
+    "paperless-ngx",
+    "memos",
 )
 
 

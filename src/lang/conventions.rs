@@ -139,5 +139,8 @@ pub fn asset_kind(path: &RepoPath) -> Option<&'static str> {
         ("text files", &["txt"]),
         ("settings", &["toml", "ini", "cfg", "conf", "properties"]),
     ];
+    if is_among(path.extension(), &["sql"]) && path.dir_str().to_lowercase().contains("migrat") {
+        return Some("database migrations");
+    }
     KINDS.iter().find(|(_, extensions)| is_among(path.extension(), extensions)).map(|(kind, _)| *kind)
 }

@@ -35,6 +35,8 @@ fn a_directory_is_what_its_framework_makes_it() {
             ("web/src/cart/Card.css", ""),
             ("web/src/state/useCart.ts", "import { useState } from 'react';\n"),
             ("web/src/money/round.ts", ""),
+            ("web/src/app/(shop)/cart/page.tsx", COMPONENT),
+            ("web/prisma/migrations/01_add_carts/migration.sql", ""),
             ("web/tests/cart/card.test.ts", ""),
             ("web/tests/helpers/render.ts", ""),
         ],

@@ -16,6 +16,7 @@ pub const CONVENTIONS: Conventions = Conventions {
         Kind { name: "Vue components", sign: Extension("vue") },
         Kind { name: "Svelte components", sign: Extension("svelte") },
         Kind { name: "Astro components", sign: Extension("astro") },
+        Kind { name: "Next.js pages", sign: Test(is_page) },
         Kind { name: "Vue composables", sign: Both(&Test(is_hook), &Imports(&["vue", "@vueuse"])) },
         Kind { name: "React hooks", sign: Both(&Test(is_hook), &Test(uses_react)) },
         Kind { name: "React components", sign: Both(&Test(is_component), &Test(uses_react)) },
@@ -33,6 +34,11 @@ pub const CONVENTIONS: Conventions = Conventions {
 fn uses_react(_: &Entry, facts: &Facts) -> bool {
     let is_react = |spec: &str| spec.split(['/', '-', '@']).any(|word| word == "react");
     facts.imports.iter().any(|import| is_react(&import.spec)) || imports(facts, "next")
+}
+
+fn is_page(entry: &Entry, _: &Facts) -> bool {
+    matches!(entry.path().name(), "page.tsx" | "page.jsx")
+        && entry.path().components().any(|name| name == "app")
 }
 
 /// `useCart.ts` or `use-cart.ts`.

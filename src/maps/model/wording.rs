@@ -67,12 +67,17 @@ pub fn says_more(sentence: &str, name: &str) -> bool {
         .any(|word| !FILLER.contains(&word.as_str()) && !name.contains(word.trim_end_matches('s')))
 }
 
-/// A question, a cross-reference, advice to the reader or a credit describes nothing.
+/// A question, a cross-reference, advice to the reader, a credit or a plan describes nothing. Nor does
+/// the start of a sentence that goes on in a list.
 pub fn is_statement(sentence: &str) -> bool {
+    const STARTS: &[&str] = &["See ", "If you ", "I'm ", "I am ", "We're ", "We are ", "We'll ", "We will "];
     const CREDITS: &[&str] = &["been taken from", "was taken from", "been copied from", "was copied from"];
-    !sentence.ends_with('?')
-        && !["See ", "If you "].iter().any(|start| sentence.starts_with(start))
-        && !CREDITS.iter().any(|credit| sentence.contains(credit))
+    const PLANS: &[&str] = &[" is going to ", " are going to "];
+    const ENDS: &[&str] =
+        &["?", " because", " as follows", " the following", " such as", " that", " are", " is"];
+    !STARTS.iter().any(|start| sentence.starts_with(start))
+        && !CREDITS.iter().chain(PLANS).any(|phrase| sentence.contains(phrase))
+        && !ENDS.iter().any(|end| sentence.ends_with(end))
 }
 
 /// Whether a README's sentence is its authors' own, and not left over from the tool that made the directory.
@@ -111,6 +116,14 @@ pub fn capitalised(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_plan_or_half_a_sentence_describes_nothing() {
+        assert!(!is_statement("We're moving this to the new API."));
+        assert!(!is_statement("This class is going to grow."));
+        assert!(!is_statement("The job is switched off because"));
+        assert!(is_statement("Says how late a parcel is."));
+    }
 
     #[test]
     fn a_sentence_that_restates_the_name_says_nothing() {
