@@ -10,7 +10,7 @@ use crate::lang::{Skip, SymbolKind};
 
 /// Text is served in pieces, so that a scanner which keeps rereading it can be counted.
 const CHUNK_BYTES: usize = 1024;
-/// A step can add 30 KB to the tree where a grammar is ambiguous. Ordinary code takes about 5,000 a MiB.
+/// A step can add 30 KB to the tree where a grammar is ambiguous. Ordinary code gets here at about 1 MiB.
 const MAX_STEPS: usize = 7_500;
 
 /// Parses within two limits that count work, never time, so the outcome is the same everywhere.
