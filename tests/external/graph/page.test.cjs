@@ -1,4 +1,5 @@
-// Drives the page that `pimap render` writes, in headless Chromium with the network off.
+// Drives the page that `pimap render` writes, in a headless browser with the network off.
+// PAGE_BROWSER is the browser's program: `chromium`, or one whose name starts with `firefox`.
 // PAGE_REPOSITORY names a real checkout to open as well, and PAGE_SCREENSHOT where to save its picture.
 
 const assert = require("node:assert/strict");
@@ -44,16 +45,22 @@ before(async () => {
   for (const command of ["init -q", "add -A", "-c user.name=t -c user.email=t@example.com commit -qm work"]) {
     execFileSync("git", command.split(" "), { cwd: workspace });
   }
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  // Chromium has no sandbox for root, as which containers often run.
-  const args = process.getuid() === 0 ? ["--no-sandbox"] : [];
-  browser = await puppeteer.launch({ executablePath, args, pipe: true, timeout: 120_000 });
+  browser = await launch(process.env.PAGE_BROWSER ?? "chromium");
 });
 
 after(async () => {
   await browser?.close();
   fs.rmSync(scratch, { recursive: true });
 });
+
+function launch(program) {
+  const executablePath = execFileSync("which", [program], { encoding: "utf8" }).trim();
+  const options = { executablePath, timeout: 120_000 };
+  if (program.startsWith("firefox")) return puppeteer.launch({ ...options, browser: "firefox" });
+  // Chromium has no sandbox for root, as which containers often run.
+  const args = process.getuid() === 0 ? ["--no-sandbox"] : [];
+  return puppeteer.launch({ ...options, args, pipe: true });
+}
 
 /** Opens a view. The test fails if the page logs an error, opens a dialog or asks for another file. */
 async function open(context, repository, ...args) {
@@ -83,6 +90,8 @@ const isInView = (page, selector) =>
     const { x, y, height } = node.getBoundingClientRect();
     return node.contains(document.elementFromPoint(x + 4, y + height / 2));
   });
+// Firefox reports no navigation for some steps within a page, so `page.goBack` would wait in vain.
+const goBack = (page) => page.evaluate("history.back()");
 const showFiles = (page) => page.$eval("#show-files", (button) => button.click());
 const clickTile = (page, item) => page.click(`.tile[data-path="${item}"]`, { offset: { x: 8, y: 8 } });
 
@@ -111,7 +120,7 @@ test("a click zooms in, and Escape and Back zoom out", async (context) => {
   assert.deepEqual(await texts(page, "#trail button"), ["shop", "src", "cart"]);
   await page.keyboard.press("Escape");
   assert.deepEqual(await texts(page, "#trail button"), ["shop", "src"]);
-  await page.goBack();
+  await goBack(page);
   await page.waitForFunction(() => document.querySelectorAll("#trail button").length === 3);
 });
 
@@ -186,7 +195,7 @@ test("Back brings back the search, the opened list, the scroll and the title", a
   assert.ok(before[1] >= 90 && before[2] > 0);
   await page.keyboard.press("Enter");
   assert.equal(await page.title(), "handler_84 · workspace");
-  await page.goBack();
+  await goBack(page);
   await page.waitForSelector('[data-list="Matches"]');
   assert.deepEqual(await state(), before);
 });
