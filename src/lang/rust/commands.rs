@@ -1,7 +1,7 @@
 //! The Cargo commands for a workspace, a package or one of its directories.
 
 use super::imports::Crates;
-use super::manifest::CARGO;
+use super::manifest::{CARGO, LISTS_ITS_TESTS};
 use crate::base::path::RepoPath;
 use crate::lang::Language;
 use crate::lang::commands::{Commands, Filter, Invocation, Selection, Site, is_identifier, word};
@@ -144,6 +144,7 @@ impl Package<'_> {
                 (Some(target), _) => (target.kind, target.name.as_deref()?),
                 (None, ["tests", name, "main.rs"]) => (TargetKind::Test, *name),
                 (None, ["src", "bin", name, "main.rs"]) => (TargetKind::Program, *name),
+                (None, ["tests", _]) if self.manifest.tools.contains(LISTS_ITS_TESTS) => return None,
                 (None, ["tests", file]) => (TargetKind::Test, file.strip_suffix(".rs")?),
                 (None, ["src", "bin", file]) => (TargetKind::Program, file.strip_suffix(".rs")?),
                 _ => return None,

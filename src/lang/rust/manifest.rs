@@ -14,6 +14,9 @@ pub static CARGO: Format = &ManifestFormat {
     purpose: Purpose::Project,
 };
 
+/// Among a manifest's tools if a file in `tests` is no target unless it is declared as one.
+pub const LISTS_ITS_TESTS: &str = "autotests = false";
+
 fn read(root: &Value) -> Manifest {
     let package = &root["package"];
     let tables = std::iter::once(root).chain(entries(&root["target"]).map(|(_, table)| table));
@@ -40,6 +43,9 @@ fn read(root: &Value) -> Manifest {
         tools: package.get("include").map(|_| "include".to_owned()).into_iter().collect(),
         ..Manifest::described_by(package)
     };
+    if package["autotests"] == false {
+        manifest.tools.insert(LISTS_ITS_TESTS.into());
+    }
     for (list, is_development) in lists {
         entries(list).for_each(|(name, _)| manifest.depend_on(name, is_development));
     }
@@ -79,7 +85,9 @@ fn targets(root: &Value) -> Vec<Target> {
     for (key, kind) in [("bin", TargetKind::Program), ("test", TargetKind::Test)] {
         let tables = root[key].as_array().into_iter().flatten();
         targets.extend(tables.filter_map(|table| {
-            Some(Target { kind, name: string(&table["name"]), path: string(&table["path"])? })
+            let name = string(&table["name"]);
+            let usual = || Some(format!("tests/{}.rs", name.as_ref().filter(|_| key == "test")?));
+            Some(Target { kind, path: string(&table["path"]).or_else(usual)?, name })
         }));
     }
     targets.push(Target { kind: TargetKind::Program, name: package, path: "src/main.rs".into() });
