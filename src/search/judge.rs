@@ -40,6 +40,19 @@ pub fn named(e: &Evidence<'_>) -> FxHashSet<usize> {
         .collect()
 }
 
+/// The places of the definitions whose name is the whole task. Source is meant before the rest, and a type
+/// before its constructor.
+pub fn called_exactly(e: &Evidence<'_>) -> Vec<usize> {
+    let all = &e.definitions.candidates;
+    let standing = |&it: &usize| (e.kinds[all[it].file] != Kind::Source, all[it].definition.is_member);
+    let mut places: Vec<usize> =
+        (0..all.len()).filter(|&it| all[it].definition.name == e.task.text.trim()).collect();
+    places.retain(|&it| !matches!(all[it].definition.kind, SymbolKind::Heading | SymbolKind::Module));
+    let best = places.iter().map(standing).min();
+    places.retain(|it| Some(standing(it)) == best);
+    places
+}
+
 /// Whether the task writes this definition's bare name as a name, and can mean few others by it.
 fn is_stated(e: &Evidence<'_>, it: &Candidate) -> bool {
     let Some(slot) = e.task.names.slot(it.name) else { return false };

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::evidence::Evidence;
-use super::shortlist;
 use super::signals::Column;
 use super::weights::{self, Signal};
+use super::{judge, shortlist};
 use crate::index::Codebase;
 
 pub struct Ranking<'a> {
@@ -56,6 +56,7 @@ impl<'a> Ranking<'a> {
                 |leader: &shortlist::Leader| candidates[leader.place].uses(candidates[place].name);
             candidates[place].matches() || e.leaders.definitions.iter().any(calls_for)
         };
+        definitions.promote(&judge::called_exactly(&e));
         definitions.order = best_first((0..candidates.len()).filter(is_tied).collect(), &definitions.totals);
         Self { evidence: e, files, definitions }
     }
@@ -69,6 +70,16 @@ impl Scores {
             self.totals.iter_mut().zip(column).for_each(|(total, value)| *total += signal.weight * value);
         }
         self.columns.extend(columns);
+    }
+
+    /// Raises some scores alike, until the least of them is above all others.
+    fn promote(&mut self, places: &[usize]) {
+        let others = self.totals.iter().enumerate().filter(|(place, _)| !places.contains(place));
+        let best = others.map(|(_, total)| *total).fold(f32::MIN, f32::max);
+        let least = places.iter().map(|&place| self.totals[place]).fold(f32::MAX, f32::min);
+        if least <= best {
+            places.iter().for_each(|&place| self.totals[place] += best - least + 1.0);
+        }
     }
 
     fn gaps(&self) -> Column {

@@ -81,6 +81,15 @@ fn a_name_alone_finds_what_is_called_that() {
 }
 
 #[test]
+fn an_exact_name_leads_however_often_others_use_its_word() {
+    let repo = project();
+    repo.write("shop/kinds.py", "class Match:\n    pass\n");
+    let busy = "def matched(match):\n    \"\"\"Match a match.\"\"\"\n    return Match(match.match)\n";
+    (0..6).for_each(|n| repo.write(&format!("shop/match_{n}.py"), busy));
+    assert_eq!(first(&repo, "Match"), "Match");
+}
+
+#[test]
 fn a_stack_frame_finds_its_function_even_at_another_line() {
     let task = "KeyError: 'south'\n  File \"/srv/shop/tax.py\", line 70, in exempt\n";
     assert_eq!(first(&project(), task), "exempt");
