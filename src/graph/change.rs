@@ -1,4 +1,4 @@
-//! What changed since a revision, definition by definition, and who still uses what was removed.
+//! What changed since a revision, definition by definition.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,9 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
 
-use super::build;
 use super::records::{Class, Endpoint, File, FileId, Graph};
-use super::walk::{Inbound, Matches, Subject, User};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
 use crate::lang::{self, Definition, Detail, Language, SymbolKind};
@@ -27,6 +25,8 @@ const MAX_CALL_LINES: usize = 20;
 pub enum How {
     Removed,
     SignatureChanged,
+    /// Its decorators, annotations or attributes, which may declare a route.
+    DecoratorsChanged,
     Added,
     BodyChanged,
 }
@@ -45,6 +45,8 @@ pub struct FileDiff {
     pub definitions: Vec<DefinitionDiff>,
     /// Whether code outside its definitions changed, imports aside.
     pub is_wider: bool,
+    /// The line of a new syntax error, if that may be why definitions seem to be removed.
+    pub syntax_error: Option<u32>,
     /// The lines that are new, and those that open a call whose arguments are.
     written: BTreeSet<u32>,
 }
@@ -55,15 +57,8 @@ pub struct DefinitionDiff {
     pub at: Option<usize>,
     /// As it is now, or as it was if it was removed.
     pub definition: Definition,
-    pub old_signature: Option<String>,
-}
-
-/// What a change removed, in the graph from before it.
-pub struct Removal {
-    pub old: Graph,
-    pub gone: Vec<Endpoint>,
-    /// The files that used what is gone, and still have one of the lines that did so.
-    pub stranded: Vec<User>,
+    /// As it was, if its signature or its decorators changed.
+    pub old: Option<Definition>,
 }
 
 /// `A...B` ends at `B`, unless another basis was asked for.
@@ -113,32 +108,6 @@ impl Diff {
         }
         touched
     }
-
-    /// `None` if nothing was removed, which spares reading the old source.
-    pub fn removal(&self, graph: &Graph, source: &Source<'_>, since: &str) -> Result<Option<Removal>> {
-        let has_lost = |file: &&FileDiff| {
-            file.id.is_none()
-                || file.renamed_from.is_some()
-                || file.definitions.iter().any(|changed| changed.how == How::Removed)
-        };
-        let shrunk: Vec<&FileDiff> = self.files.iter().filter(has_lost).collect();
-        if shrunk.is_empty() {
-            return Ok(None);
-        }
-        let (_, old) = build::open(source.repo, Basis::Rev(since.to_owned()))?;
-        let gone: Vec<Endpoint> =
-            shrunk.iter().flat_map(|file| removed(&old, graph, file.old_path())).collect();
-        let users = Inbound::new(&old).uses(&Subject::new(&old, gone.clone()), Matches::Likely, 1).users;
-        let stranded = users.iter().filter_map(|user| still_using(source, &old, graph, user)).collect();
-        Ok(Some(Removal { old, gone, stranded }))
-    }
-}
-
-impl Removal {
-    /// The stranded files, by their places in the present graph.
-    pub fn stranded_files(&self, graph: &Graph) -> Vec<FileId> {
-        self.stranded.iter().filter_map(|user| graph.file(self.old.files[user.file].path.as_str())).collect()
-    }
 }
 
 impl FileDiff {
@@ -160,12 +129,14 @@ impl FileDiff {
         let symbols = id.map_or(0, |id| graph.files[id].symbols.len());
         let mut definitions = compare(&before, &after);
         definitions.iter_mut().for_each(|changed| changed.at = changed.at.filter(|&at| at < symbols));
+        let has_lost = definitions.iter().any(|changed| changed.how == How::Removed);
         Self {
             path: path.clone(),
             id,
             is_new: old.is_none(),
             renamed_from: old.map(|old| old.path.clone()).filter(|old| old != path),
             written: written_lines(&old_text, &new_text),
+            syntax_error: after.syntax_error.filter(|_| has_lost && before.syntax_error.is_none()),
             definitions,
             is_wider: before.loose != after.loose,
         }
@@ -200,12 +171,13 @@ struct Version {
     bodies: Vec<String>,
     /// The lines outside all definitions and imports.
     loose: String,
+    syntax_error: Option<u32>,
 }
 
 impl Version {
     fn read(path: &RepoPath, text: &str) -> Self {
         let analysis = Language::of(path).map(|language| lang::analyze(language, text.as_bytes()));
-        let Detail { definitions, imports, .. } = analysis.unwrap_or_default().detail;
+        let Detail { definitions, imports, syntax_error, .. } = analysis.unwrap_or_default().detail;
         let mut file = File::new(path.clone(), Class::Other);
         let definitions: Vec<Definition> =
             definitions.into_iter().filter(|found| found.kind != SymbolKind::Heading).collect();
@@ -219,11 +191,11 @@ impl Version {
                 None => loose.extend([content, "\n"]),
             }
         }
-        Self { definitions, bodies, loose }
+        Self { definitions, bodies, loose, syntax_error }
     }
 }
 
-/// Pairs definitions by name, and overloads by signature before order.
+/// Pairs definitions by name, and overloads by the same signature, or else the nearest.
 fn compare(before: &Version, after: &Version) -> Vec<DefinitionDiff> {
     let mut by_name: BTreeMap<_, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
     for (at, definition) in before.definitions.iter().enumerate() {
@@ -233,8 +205,8 @@ fn compare(before: &Version, after: &Version) -> Vec<DefinitionDiff> {
         by_name.entry((&definition.parent, &definition.name)).or_default().1.push(at);
     }
     let mut changes = Vec::new();
-    let mut report = |how, at, definition: &Definition, old_signature| {
-        changes.push(DefinitionDiff { how, at, definition: definition.clone(), old_signature });
+    let mut report = |how, at, definition: &Definition, old: Option<&Definition>| {
+        changes.push(DefinitionDiff { how, at, definition: definition.clone(), old: old.cloned() });
     };
     for (mut olds, news) in by_name.into_values() {
         let mut unpaired = Vec::new();
@@ -246,57 +218,30 @@ fn compare(before: &Version, after: &Version) -> Vec<DefinitionDiff> {
                 .position(|&old| before.definitions[old].signature == definition.signature);
             match same.map(|place| olds.remove(place)) {
                 Some(old) if before.bodies[old] == after.bodies[new] => {}
+                Some(old) if before.definitions[old].markers != definition.markers => {
+                    report(How::DecoratorsChanged, Some(new), definition, Some(&before.definitions[old]));
+                }
                 Some(_) => report(How::BodyChanged, Some(new), definition, None),
                 None => unpaired.push(new),
             }
         }
-        let mut olds = olds.into_iter().map(|old| &before.definitions[old]);
         for new in unpaired {
             let definition = &after.definitions[new];
-            match olds.next() {
+            let distance = |&place: &usize| {
+                strsim::levenshtein(&before.definitions[olds[place]].signature, &definition.signature)
+            };
+            let nearest = (0..olds.len().min(MAX_OVERLOADS)).min_by_key(distance);
+            match nearest.map(|place| &before.definitions[olds.remove(place)]) {
                 // The first line of a variable holds its value.
                 Some(_) if matches!(definition.kind, SymbolKind::Const | SymbolKind::Var) => {
                     report(How::BodyChanged, Some(new), definition, None);
                 }
-                Some(old) => {
-                    report(How::SignatureChanged, Some(new), definition, Some(old.signature.clone()))
-                }
+                Some(old) => report(How::SignatureChanged, Some(new), definition, Some(old)),
                 None => report(How::Added, Some(new), definition, None),
             }
         }
-        olds.for_each(|old| report(How::Removed, None, old, None));
+        olds.into_iter().for_each(|old| report(How::Removed, None, &before.definitions[old], None));
     }
     changes.sort_by_key(|changed| (changed.how == How::Removed, changed.definition.line));
     changes
-}
-
-/// What `old` has at `path` and `new` lacks, as endpoints of `old`.
-fn removed(old: &Graph, new: &Graph, path: &RepoPath) -> Vec<Endpoint> {
-    let Some(id) = old.file(path.as_str()) else { return Vec::new() };
-    let Some(now) = new.file(path.as_str()).map(|now| &new.files[now]) else {
-        return vec![Endpoint::File(id)];
-    };
-    let kept: BTreeSet<_> = now.symbols.iter().map(|symbol| (&symbol.name, &symbol.parent)).collect();
-    let symbols = old.files[id].symbols.iter().enumerate();
-    let gone = symbols.filter(|(_, symbol)| !kept.contains(&(&symbol.name, &symbol.parent)));
-    gone.map(|(at, _)| Endpoint::Symbol(id, at)).collect()
-}
-
-/// The part of an old use that is still written, and that does not now lead somewhere else.
-fn still_using(source: &Source<'_>, old: &Graph, new: &Graph, user: &User) -> Option<User> {
-    let before = &old.files[user.file];
-    let now = &new.files[new.file(before.path.as_str())?];
-    let found: BTreeSet<&str> =
-        now.edges.iter().filter_map(|edge| Some(&*new.symbol(edge.to.symbol()?).name)).collect();
-    let user =
-        user.only(|_, edge| edge.to.symbol().is_none_or(|id| !found.contains(&*old.symbol(id).name)))?;
-    let listed = source.listing.get(now.path.as_str())?;
-    let old_id = git::ObjectId::from_hex(before.content_id.as_ref()?.as_bytes()).ok()?;
-    let (old_text, new_text) =
-        (source.text(&git::File { id: old_id, ..listed.clone() })?, source.text(listed)?);
-    let (old_lines, kept): (Vec<&str>, BTreeSet<&str>) =
-        (old_text.lines().collect(), new_text.lines().collect());
-    user.on_lines(|line| {
-        old_lines.get((line as usize).wrapping_sub(1)).is_some_and(|text| kept.contains(text))
-    })
 }

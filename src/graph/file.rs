@@ -155,6 +155,24 @@ impl File {
         Language::named(self.language.as_deref()?)?.rules()
     }
 
+    /// Whether a call is known to mean just one of two overloads.
+    pub fn tells_apart(&self, one: &Symbol, other: &Symbol) -> bool {
+        let rules = self.rules().unwrap_or(&Rules::NONE);
+        // A call of a constructor names only its type.
+        if one.parent.as_ref() == Some(&one.name) || rules.constructor == Some(&one.name) {
+            return false;
+        }
+        rules.has_typed_overloads || rules.has_overloads && !one.arity.overlaps(other.arity)
+    }
+
+    /// Whether a symbol has overloads, and calls of it are told from the calls of each.
+    pub fn is_distinct_overload(&self, at: usize) -> bool {
+        let symbol = &self.symbols[at];
+        let namesakes = self.symbols.iter().enumerate().filter(|(_, it)| it.identity() == symbol.identity());
+        let others: Vec<&Symbol> = namesakes.filter(|&(place, _)| place != at).map(|(_, it)| it).collect();
+        !others.is_empty() && others.iter().all(|other| self.tells_apart(symbol, other))
+    }
+
     pub fn asset_id(&self) -> String {
         format!("file:{}", self.path.as_str())
     }

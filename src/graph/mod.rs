@@ -13,6 +13,7 @@ mod mentions;
 mod owners;
 mod query;
 pub mod records;
+pub mod removal;
 mod render;
 mod scan;
 mod store;

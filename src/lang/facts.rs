@@ -74,6 +74,8 @@ pub struct Detail {
     pub aliases: Vec<(String, String)>,
     /// Why the bodies were not read. The facts may have been, from the text without them.
     pub skipped: Option<Skip>,
+    /// The first line that does not parse. Valid code can have one too, where a grammar falls short.
+    pub syntax_error: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,13 +11,14 @@ pub use text::Markdown;
 
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
-use crate::graph::change::{self, DefinitionDiff, Diff, FileDiff, How, Removal};
-use crate::graph::records::{Edge, Endpoint, File, Graph, SymbolId};
+use crate::graph::change::{self, DefinitionDiff, Diff, FileDiff, How};
+use crate::graph::records::{Endpoint, File, Graph};
+use crate::graph::removal::{self, Removal};
 use crate::graph::walk::{self, Certainty, Impact, Inbound, Matches, Subject, User};
 use crate::graph::{self, Owners};
 use crate::index::Codebase;
-use crate::lang::SymbolKind;
 use crate::lang::semantics::Usage;
+use crate::lang::{Definition, SymbolKind};
 use crate::repo::git::Repo;
 use crate::repo::source::Basis;
 use crate::search;
@@ -47,6 +48,8 @@ pub struct ChangedFile {
     pub renamed_from: Option<RepoPath>,
     /// The imports and links that still lead to the path that it had.
     pub callers: Vec<Caller>,
+    /// The line of a new syntax error, if that may be why definitions seem to be removed.
+    pub syntax_error_line: Option<u32>,
     pub definitions: Vec<ChangedDefinition>,
 }
 
@@ -68,6 +71,9 @@ pub struct ChangedDefinition {
     pub end_line: u32,
     pub signature: String,
     pub old_signature: Option<String>,
+    /// The decorators, annotations or attributes that it has gained, and those that it has lost.
+    pub added_decorators: Vec<String>,
+    pub removed_decorators: Vec<String>,
     /// Its callers in code that the branch left alone.
     pub callers: Vec<Caller>,
 }
@@ -105,13 +111,16 @@ pub fn run(repo: &Repo, base: Option<&str>) -> Result<Review> {
     };
     let (start, end) = base.split_once("...").or_else(|| base.split_once("..")).unwrap_or((base, ""));
     let range = &format!("{start}...{end}");
+    for rev in [start, end].into_iter().filter(|rev| !rev.is_empty()) {
+        repo.tree(rev)?;
+    }
     repo.tree(range).map_err(|_| {
         Error::new(format!("cannot tell where this branch left `{}`", base.escape_debug()))
             .with_help("name a branch that shares history with it; in a shallow clone, run `git fetch --unshallow` first")
     })?;
     let (codebase, graph) = graph::open(repo, change::later_basis(range, Basis::WorkTree))?;
     let diff = Diff::since(&graph, &codebase.source, range, &RepoPath::root())?;
-    let removal = diff.removal(&graph, &codebase.source, range)?;
+    let removal = Removal::of(&diff, &graph, &codebase.source, range)?;
     let inbound = Inbound::new(&graph);
     let mut callers = Callers { inbound: &inbound, diff: &diff, removal: removal.as_ref(), searches: 0 };
     let files = diff.files.iter().map(|file| changed_file(file, &mut callers)).collect();
@@ -141,7 +150,10 @@ fn changed_file(file: &FileDiff, callers: &mut Callers<'_>) -> ChangedFile {
     };
     let of_old_path = callers.of_old_path(file);
     let definition = |changed: &DefinitionDiff| {
-        let definition = &changed.definition;
+        let (definition, old) = (&changed.definition, changed.old.as_ref().unwrap_or(&changed.definition));
+        let only_in = |one: &Definition, other: &Definition| {
+            one.markers.iter().filter(|marker| !other.markers.contains(marker)).cloned().collect()
+        };
         ChangedDefinition {
             name: definition.parent.iter().chain([&definition.name]).cloned().collect::<Vec<_>>().join("."),
             kind: definition.kind,
@@ -149,7 +161,9 @@ fn changed_file(file: &FileDiff, callers: &mut Callers<'_>) -> ChangedFile {
             line: definition.line,
             end_line: definition.end_line,
             signature: definition.signature.clone(),
-            old_signature: changed.old_signature.clone(),
+            old_signature: (changed.how == How::SignatureChanged).then(|| old.signature.clone()),
+            added_decorators: only_in(definition, old),
+            removed_decorators: only_in(old, definition),
             callers: callers.of(file, changed),
         }
     };
@@ -158,6 +172,7 @@ fn changed_file(file: &FileDiff, callers: &mut Callers<'_>) -> ChangedFile {
         change,
         renamed_from: file.renamed_from.clone(),
         callers: of_old_path,
+        syntax_error_line: file.syntax_error,
         definitions: file.definitions.iter().map(definition).collect(),
     }
 }
@@ -172,15 +187,16 @@ struct Callers<'a> {
 
 impl Callers<'_> {
     fn of(&mut self, file: &FileDiff, changed: &DefinitionDiff) -> Vec<Caller> {
+        if let Some(callers) = self.before_the_change(file, changed) {
+            return callers;
+        }
         match (changed.how, file.id.zip(changed.at)) {
-            (How::Removed, _) => self.of_removed(file, changed),
             (How::Added | How::SignatureChanged, Some(id))
                 if !file.is_new && self.searches < MAX_SEARCHES =>
             {
                 self.searches += 1;
                 let graph = self.inbound.graph;
-                let users =
-                    self.inbound.uses(&Subject::new(graph, [Endpoint::of(id)]), Matches::Likely, 1).users;
+                let users = self.inbound.uses(&Subject::of_overloads(graph, &[id]), Matches::Likely, 1).users;
                 // What is new has no old callers of its base or of a like name.
                 let sure =
                     |certainty| changed.how == How::SignatureChanged || certainty == Certainty::Resolved;
@@ -195,27 +211,32 @@ impl Callers<'_> {
         }
     }
 
-    fn of_removed(&self, file: &FileDiff, changed: &DefinitionDiff) -> Vec<Caller> {
-        self.stranded(|old, edge| {
-            let is_it = |id: SymbolId| {
-                old.files[id.0].path == *file.old_path() && old.symbol(id).line == changed.definition.line
-            };
-            edge.to.symbol().is_some_and(is_it)
-        })
+    /// `None` unless the present graph has lost track of them.
+    fn before_the_change(&self, file: &FileDiff, changed: &DefinitionDiff) -> Option<Vec<Caller>> {
+        let Removal { old, stranded, outdated, .. } = self.removal?;
+        let id = removal::old_symbol(old, file, changed)?;
+        let users = match changed.how {
+            How::Removed => stranded,
+            How::SignatureChanged
+                if outdated.iter().flat_map(User::edges).any(|edge| edge.to == Endpoint::of(id)) =>
+            {
+                outdated
+            }
+            _ => return None,
+        };
+        Some(callers_of(old, users, &Endpoint::of(id)))
     }
 
     fn of_old_path(&self, file: &FileDiff) -> Vec<Caller> {
-        self.stranded(
-            |old, edge| matches!(edge.to, Endpoint::File(id) if old.files[id].path == *file.old_path()),
-        )
-    }
-
-    /// The uses of what was removed that `is_wanted` picks, in the graph from before.
-    fn stranded(&self, is_wanted: impl Fn(&Graph, &Edge) -> bool) -> Vec<Caller> {
         let Some(Removal { old, stranded, .. }) = self.removal else { return Vec::new() };
-        let users = stranded.iter().filter_map(|user| user.only(|_, edge| is_wanted(old, edge)));
-        users.flat_map(|user| callers(&old.files[user.file], &user)).collect()
+        let Some(id) = old.file(file.old_path().as_str()) else { return Vec::new() };
+        callers_of(old, stranded, &Endpoint::File(id))
     }
+}
+
+fn callers_of(graph: &Graph, users: &[User], used: &Endpoint) -> Vec<Caller> {
+    let users = users.iter().filter_map(|user| user.only(|_, edge| edge.to == *used));
+    users.flat_map(|user| callers(&graph.files[user.file], &user)).collect()
 }
 
 fn callers(file: &File, user: &User) -> Vec<Caller> {

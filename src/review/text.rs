@@ -95,6 +95,13 @@ fn changed_file(f: &mut Formatter<'_>, file: &ChangedFile, style: &Style) -> fmt
         (None, FileChange::Modified) => String::new(),
     };
     writeln!(f, "{}{}{how}", style.bullet, (style.code)(file.path.as_str()))?;
+    if let Some(line) = file.syntax_error_line {
+        writeln!(
+            f,
+            "  {}does not parse near line {line}, which can make definitions seem removed",
+            style.bullet
+        )?;
+    }
     callers(f, &file.callers, "still named by", "  ", style)?;
     // A cut must not hide what can break a caller.
     let mut definitions: Vec<&ChangedDefinition> = file.definitions.iter().collect();
@@ -110,6 +117,7 @@ fn changed_definition(f: &mut Formatter<'_>, definition: &ChangedDefinition, sty
         How::Added => "added",
         How::Removed => "removed",
         How::SignatureChanged => "signature changed",
+        How::DecoratorsChanged => "decorators changed",
         How::BodyChanged => "body changed",
     };
     let place =
@@ -117,6 +125,11 @@ fn changed_definition(f: &mut Formatter<'_>, definition: &ChangedDefinition, sty
     writeln!(f, "  {bullet}{how}: {} {}{place}", definition.kind.label(), code(&definition.name))?;
     if let Some(old) = &definition.old_signature {
         writeln!(f, "    {bullet}was: {}\n    {bullet}now: {}", code(old), code(&definition.signature))?;
+    }
+    for (verb, decorators) in
+        [("lost", &definition.removed_decorators), ("gained", &definition.added_decorators)]
+    {
+        decorators.iter().try_for_each(|decorator| writeln!(f, "    {bullet}{verb}: {}", code(decorator)))?;
     }
     let verb = if definition.change == How::Removed { "still used by" } else { "left alone" };
     callers(f, &definition.callers, verb, "    ", style)

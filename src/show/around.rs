@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
+use super::outline;
 use super::page::{List, Piece, Tier};
 use super::reader::Reader;
 use super::sources::Printed;
@@ -70,10 +71,10 @@ impl<'a> Around<'a> {
         }
     }
 
-    /// `id` stands for its overloads too.
-    pub fn lists(&mut self, id: SymbolId) -> Vec<List> {
+    /// `overloads` are those of `id` that the answer has, itself included.
+    pub fn lists(&mut self, id: SymbolId, overloads: &[SymbolId]) -> Vec<List> {
         let graph = self.reader.graph;
-        let subject = Subject::new(graph, [Endpoint::of(id)]);
+        let subject = Subject::of_overloads(graph, overloads);
         let target = match graph.symbol(id).parent {
             Some(_) => graph.symbol(id).full_name(),
             None => format!("{}:{}", graph.files[id.0].path.as_str(), graph.symbol(id).line),
@@ -86,7 +87,7 @@ impl<'a> Around<'a> {
         let bases = self.fresh(self.inbound.kin.ancestors(starts()).into_iter().map(|(_, id)| id));
         let mut heirs = self.fresh(self.inbound.kin.descendants(starts()).into_iter().map(|(_, id)| id));
         heirs.sort_by_key(|heir| graph.files[heir.0].class == Class::Test);
-        let mut callees = self.callees(id);
+        let mut callees = self.callees(id, overloads);
         callees.retain(|callee| !bases.contains(callee) && self.limits.calls > 0);
         let (reader, limits) = (self.reader, self.limits);
         self.listed.extend(
@@ -112,7 +113,11 @@ impl<'a> Around<'a> {
         let rows: Vec<Piece> = sites.iter().take(limits.uses).map(|site| self.use_row(site)).collect();
         let mut uses = List::new("used by", Tier::Uses, rows.into_iter(), limits.uses, ask("consumers"));
         uses.count_as(total);
+        let methods =
+            if is_type && limits.calls > 0 { outline::methods_outside(reader, id) } else { Vec::new() };
+        let whole_file = super::command("show", graph.files[id.0].path.as_str());
         vec![
+            List::new("methods", Tier::Signatures, methods.into_iter(), 2 * limits.calls, whole_file),
             List::new(
                 "calls",
                 Tier::Signatures,
@@ -151,12 +156,13 @@ impl<'a> Around<'a> {
     }
 
     /// In the order of their first calls.
-    fn callees(&self, id: SymbolId) -> Vec<SymbolId> {
+    fn callees(&self, id: SymbolId, overloads: &[SymbolId]) -> Vec<SymbolId> {
         let graph = self.reader.graph;
         let mut edges = edges_from(graph, &Endpoint::of(id));
         edges.retain(|(_, edge)| {
             let is_function = edge.to.symbol().is_some_and(|callee| graph.symbol(callee).is_callable());
-            edge.usage == Some(Usage::Call) || edge.usage == Some(Usage::Value) && is_function
+            let is_call = edge.usage == Some(Usage::Call) || edge.usage == Some(Usage::Value) && is_function;
+            is_call && edge.lines.iter().any(|&line| overloads.iter().any(|&it| graph.symbol(it).spans(line)))
         });
         edges.sort_by_key(|(_, edge)| edge.lines.first().copied());
         let mut callees = self.fresh(edges.iter().filter_map(|(_, edge)| edge.to.symbol()));
@@ -187,7 +193,11 @@ impl<'a> Around<'a> {
                 let within = file.symbol_at(line);
                 let declares_heir = within
                     .is_some_and(|at| heirs.contains(&(user.file, at)) && file.symbols[at].line == line);
+                // A type's own methods name it all the time.
+                let is_own = within.and_then(|at| file.parent_of(at));
+                let is_own = is_own.is_some_and(|at| subject.symbols.contains(&(user.file, at)));
                 if declares_heir
+                    || is_own
                     || self.printed.holds(user.file, line, line)
                     || self.quoted.contains(&(user.file, line))
                 {

@@ -223,9 +223,14 @@ impl Composer<'_> {
         self.answer.is_miss = distinct.is_empty() && !has_matches;
         others.retain(|&id| !distinct.contains(&Item::Definition(id)));
         let rows = others.iter().map(|&id| self.reader.name_row(id));
-        let list =
-            List::new("other matches", Tier::Asked, rows, OTHER_MATCHES, "pimap query lookup NAME".into());
-        self.add_last(list);
+        let name = others.last().map_or("", |&id| &self.reader.graph.symbol(id).name);
+        self.add_last(List::new(
+            "other matches",
+            Tier::Asked,
+            rows,
+            OTHER_MATCHES,
+            command("query lookup", name),
+        ));
         Ok(self.finish(&[]))
     }
 
@@ -272,17 +277,17 @@ impl Composer<'_> {
         }
         let index = (limits.calls > 0).then(|| Index::open(reader.codebase));
         let mut around = Around::new(reader, self.inbound, &printed, limits);
-        for (at, (item, card)) in items.iter().zip(cards).enumerate() {
+        for (item, card) in items.iter().zip(cards) {
             let Some(lists) = card.map(|card| &mut self.page.cards[card].lists) else { continue };
             match *item {
                 Item::Definition(id) => {
                     let (path, symbol) = (&graph.files[id.0].path, graph.symbol(id));
                     // Overloads share their lists, which follow the last of them.
-                    if matches!(items.get(at + 1), Some(&Item::Definition(next)) if next.0 == id.0 && graph.symbol(next).is_namesake(symbol))
-                    {
+                    let overloads = overloads_among(graph, items, id);
+                    if overloads.last() != Some(&id) {
                         continue;
                     }
-                    lists.extend(around.lists(id));
+                    lists.extend(around.lists(id, &overloads));
                     lists.extend(index.iter().map(|index| asides::mentions(reader, index, id)));
                     let cites = |note: &Note| {
                         note.cites_symbol(symbol.parent.as_deref(), &symbol.name) || note.cites_file(path)
@@ -349,6 +354,16 @@ impl Composer<'_> {
     }
 }
 
+fn overloads_among(graph: &Graph, items: &[Item], id: SymbolId) -> Vec<SymbolId> {
+    let overload = |item: &Item| match *item {
+        Item::Definition(other) if other.0 == id.0 && graph.symbol(other).is_namesake(graph.symbol(id)) => {
+            Some(other)
+        }
+        _ => None,
+    };
+    items.iter().filter_map(overload).collect()
+}
+
 fn digest(piece: &Piece) -> u64 {
     // The heading of a definition has its lines, which an edit further up would change.
     let (heading, source) = piece.text.split_once('\n').unwrap_or_default();
@@ -356,8 +371,12 @@ fn digest(piece: &Piece) -> u64 {
 }
 
 /// A command of pimap's with one argument, safe to paste into a shell.
-fn command(words: &str, argument: &str) -> String {
-    format!("pimap {words} {}", crate::lang::commands::quoted(&crate::base::text::one_line(argument)))
+fn command(words: &str, target: &str) -> String {
+    format!("pimap {words} {}", argument(target))
+}
+
+fn argument(target: &str) -> String {
+    crate::lang::commands::quoted(&crate::base::text::one_line(target))
 }
 
 impl fmt::Display for Answer {

@@ -39,6 +39,20 @@ pub fn of_type(reader: &Reader<'_>, id: SymbolId) -> List {
     )
 }
 
+/// The methods of a type that its file defines outside its lines, as Rust and Go do. Public ones come first.
+pub fn methods_outside(reader: &Reader<'_>, (id, at): SymbolId) -> Vec<Piece> {
+    let symbols = &reader.graph.files[id].symbols;
+    let owner = &symbols[at];
+    let mut methods = Vec::new();
+    for (place, (symbol, signature)) in symbols.iter().zip(reader.graph.files[id].signatures()).enumerate() {
+        if symbol.is_callable() && symbol.parent.as_ref() == Some(&owner.name) && !owner.spans(symbol.line) {
+            methods.push((!symbol.public, row(reader, (id, place), signature, 1)));
+        }
+    }
+    methods.sort_by_key(|(is_private, _)| *is_private);
+    methods.into_iter().map(|(_, row)| row).collect()
+}
+
 /// The directories and files in a directory, each file with its public top-level signatures if all of those fit.
 pub fn of_dir(reader: &Reader<'_>, path: &RepoPath, room: usize) -> List {
     let graph = reader.graph;
@@ -80,25 +94,32 @@ fn numbered_rows(
 ) -> Vec<(usize, Piece)> {
     let file = &reader.graph.files[id];
     let mut rows = Vec::new();
-    for (at, (symbol, signature)) in file.symbols.iter().zip(file.signatures()).enumerate() {
+    for (at, signature) in file.signatures().enumerate() {
         let around: Vec<usize> = file.outwards(at).take_while(|&outer| Some(outer) != within).collect();
         let is_inside =
             within.is_none_or(|within| at != within && file.outwards(at).any(|outer| outer == within));
         let is_local = around.iter().skip(1).any(|&outer| file.symbols[outer].is_callable());
         if is_inside && !is_local && around.len() <= max_depth {
-            let what = match symbol.kind {
-                SymbolKind::Test => symbol.name.clone(),
-                SymbolKind::Const | SymbolKind::Var => reader.quote(id, symbol.line),
-                _ => quoted(signature),
-            };
-            let text =
-                format!("{}{} {what}", "  ".repeat(around.len()), range(symbol.first_line, symbol.end_line));
-            rows.push((at, Piece::line(text).showing(reader.signature_span((id, at)))));
+            rows.push((at, row(reader, (id, at), signature, around.len())));
         }
     }
     // One statement may declare several names.
     rows.dedup_by(|a, b| a.1.text == b.1.text);
     rows
+}
+
+fn row(reader: &Reader<'_>, id: SymbolId, signature: &str, depth: usize) -> Piece {
+    let symbol = reader.graph.symbol(id);
+    let what = match symbol.kind {
+        SymbolKind::Test => symbol.name.clone(),
+        // Its first line has its value too, unless an annotation stands there.
+        SymbolKind::Const | SymbolKind::Var => Some(reader.quote(id.0, symbol.line))
+            .filter(|line| line.contains(&symbol.name))
+            .unwrap_or_else(|| quoted(signature)),
+        _ => quoted(signature),
+    };
+    let text = format!("{}{} {what}", "  ".repeat(depth), range(symbol.first_line, symbol.end_line));
+    Piece::line(text).showing(reader.signature_span(id))
 }
 
 fn headings(reader: &Reader<'_>, id: FileId) -> Vec<Piece> {

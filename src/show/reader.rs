@@ -105,8 +105,11 @@ impl<'a> Reader<'a> {
 
     /// A row with a definition's place and its signature.
     pub fn signature_row(&self, id: SymbolId) -> Piece {
-        let signature = self.graph.files[id.0].signatures().nth(id.1).unwrap_or_default();
-        self.row(id, &text::clip(signature, QUOTE_LIMIT))
+        self.row(id, &self.signature(id))
+    }
+
+    pub fn signature(&self, id: SymbolId) -> String {
+        text::clip(self.graph.files[id.0].signatures().nth(id.1).unwrap_or_default(), QUOTE_LIMIT)
     }
 
     /// A row with a definition's place and its name.

@@ -107,6 +107,10 @@ fn contains(graph: &Graph, outer: &Item, inner: &Item) -> bool {
 
 fn heading(reader: &Reader<'_>, item: &Item) -> String {
     match *item {
+        // Only their signatures tell overloads apart.
+        Item::Definition(id) if reader.graph.files[id.0].is_distinct_overload(id.1) => {
+            format!("{} {}", reader.place(id), reader.signature(id))
+        }
         Item::Definition(id) => format!("{} {}", reader.place(id), reader.label(id)),
         Item::Lines(file, line, end_line) => {
             format!("{}:{}", reader.graph.files[file].path, range(line, end_line))
@@ -138,21 +142,28 @@ fn whole(reader: &Reader<'_>, item: &Item) -> Piece {
     }
 }
 
-/// Prints as many of an item's first lines as fit in `share`, and the target that gives the rest.
+/// Prints as much of an item's code as fits in `share`, and the targets that give the rest.
 fn cut(reader: &Reader<'_>, page: &mut Page, card: usize, item: &Item, share: usize, printed: &mut Printed) {
-    let Some((file, line, end_line)) = lines(reader.graph, item) else { return };
-    let (label, name) = match *item {
-        Item::Definition(id) => (reader.label(id), reader.graph.symbol(id).full_name()),
-        _ => Default::default(),
+    let Some((file, top, end_line)) = lines(reader.graph, item) else { return };
+    // A long comment must not take the place of the code.
+    let (line, label, name) = match *item {
+        Item::Definition(id) => {
+            (reader.graph.symbol(id).line, reader.label(id), reader.graph.symbol(id).full_name())
+        }
+        _ => (top, String::new(), String::new()),
     };
     let up_to = |last: u32| {
+        let left_out = [(top, line), (last + 1, end_line + 1)].into_iter().filter(|(start, end)| start < end);
+        let path = &reader.graph.files[file].path;
+        let rest: Vec<String> =
+            left_out.map(|(start, end)| super::argument(&format!("{path}:{start}-{}", end - 1))).collect();
         let mut piece = reader.source(file, line..=last, &label, &name);
-        let rest = format!("{}:{}-{end_line}", reader.graph.files[file].path, last + 1);
-        piece.append(Piece::line(format!("… cut; the rest: {}", super::command("show", &rest))));
+        piece.append(Piece::line(format!("… cut; the rest: pimap show {}", rest.join(" "))));
         piece
     };
-    let lasts: Vec<u32> = (line..end_line).collect();
-    let fitting = lasts.partition_point(|&last| up_to(last).cost() <= share - share / SHARE_FOR_LISTS);
+    let lasts: Vec<u32> = (line..=end_line).collect();
+    let room = page.cards[card].head.cost() + share - share / SHARE_FOR_LISTS;
+    let fitting = lasts.partition_point(|&last| up_to(last).cost() <= room);
     match fitting.checked_sub(1).map(|at| lasts[at]) {
         Some(last) if page.enlarge(card, up_to(last)) => printed.add((file, line, last)),
         _ => {

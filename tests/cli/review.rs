@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::show::SHOP;
+use crate::show::{OVERLOADS, SHOP};
 use crate::support::{Repo, strings};
 
 /// A branch that changes a signature, a body and a name, while main moves on.
@@ -88,4 +88,50 @@ fn names_stay_text_in_markdown() {
     assert!(
         repo.ok(&["review", "HEAD", "--format", "markdown"]).contains("- `` a`b @all [x](y).py `` (new)")
     );
+}
+
+#[test]
+fn only_the_callers_of_a_changed_overload_are_listed() {
+    let repo = Repo::with(OVERLOADS);
+    repo.edit("Bag.java", "void add(String name)", "void put(String name)");
+    repo.edit("Bag.java", "void add(Bag other)", "void add(Bag other, int times)");
+    assert_snapshot!(repo.ok(&["review", "HEAD"]), @r"
+    Since HEAD: 1 file and 3 definitions changed.
+
+    Bag.java
+      removed: method Bag.add
+        still used by: Shop.java:3 in Shop.name
+      signature changed: method Bag.add, line 4
+        was: void add(Bag other)
+        now: void add(Bag other, int times)
+        left alone: Shop.java:5 in Shop.merge
+      added: method Bag.put, line 2
+    ");
+    let impact = repo.ok(&["query", "impact", "--since", "HEAD"]);
+    assert!(impact.contains("(lines as they were) (1)\n  Shop.java:3 "), "{impact}");
+}
+
+#[test]
+fn a_changed_decorator_and_a_syntax_error_are_told_from_other_changes() {
+    let repo = Repo::with(&[
+        ("api.py", "@app.get('/me')\n@cached\ndef me():\n    return 1\n"),
+        ("crud.py", "def create(name):\n    return name\n\n\ndef delete(name: str) -> None:\n    del name\n"),
+    ]);
+    repo.edit("api.py", "/me", "/self");
+    repo.edit("crud.py", "name: str)", "name: str");
+    assert_snapshot!(repo.ok(&["review", "HEAD"]), @r"
+    Since HEAD: 2 files and 2 definitions changed.
+
+    api.py
+      decorators changed: fn me, line 3
+        lost: @app.get('/me')
+        gained: @app.get('/self')
+    crud.py
+      does not parse near line 5, which can make definitions seem removed
+      removed: fn delete
+    ");
+    assert_snapshot!(repo.pimap(&["show", "delete"]), @r"
+    exit 1
+    not found: delete; crud.py has that name, and does not parse near line 5
+    ");
 }

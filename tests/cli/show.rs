@@ -313,3 +313,88 @@ fn history_finds_a_test_that_nothing_else_leads_to_and_else_the_package_is_teste
     }
     assert_eq!(strings(&repo.json(&["show", "hook"])["run"]), ["pytest tests/test_loader.py"]);
 }
+
+pub const OVERLOADS: &[(&str, &str)] = &[
+    (
+        "Bag.java",
+        "class Bag {
+  void add(String name) { byName(); }
+  void add(int count) { byCount(); }
+  void add(Bag other) {}
+  void byName() {}
+  void byCount() {}
+}
+",
+    ),
+    (
+        "Shop.java",
+        "class Shop {
+  Bag bag;
+  void name() { bag.add(\"tea\"); }
+  void count() { bag.add(2); }
+  void merge() { bag.add(bag); }
+}
+",
+    ),
+];
+
+#[test]
+fn an_overload_that_is_picked_by_line_has_its_own_calls_and_users() {
+    let repo = Repo::with(OVERLOADS);
+    assert_snapshot!(repo.ok(&["show", "Bag.java:3"]), @r"
+    Bag.java:3 method Bag.add
+      void add(int count) { byCount(); }
+    calls:
+      Bag.java:6 void byCount()
+    used by:
+      Shop.java:4 in Shop.count: void count() { bag.add(2); }
+    ");
+    assert_eq!(repo.ok(&["show", "Bag.add"]).matches("  Shop.java:").count(), 3);
+}
+
+#[test]
+fn a_type_lists_the_methods_that_stand_outside_it() {
+    let source = "pub struct Cart;
+
+impl Cart {
+    fn sum(&self) -> u32 { tax() }
+    pub fn new() -> Cart { Cart }
+}
+
+fn tax() -> u32 { 0 }
+fn empty(cart: Cart) {}
+";
+    assert_snapshot!(Repo::with(&[("lib.rs", source)]).ok(&["show", "Cart"]), @r"
+    lib.rs:1 struct Cart
+    pub struct Cart;
+    methods:
+      5 pub fn new() -> Cart
+      4 fn sum(&self) -> u32
+    used by:
+      lib.rs:3: impl Cart {
+      lib.rs:9 in empty: fn empty(cart: Cart) {}
+    ");
+}
+
+#[test]
+fn a_cut_keeps_the_code_before_its_comment() {
+    let source = "/// Much is said of this function here.\n".repeat(40) + "fn tax() -> u32 {\n    0\n}\n";
+    assert_snapshot!(Repo::with(&[("lib.rs", &source)]).ok(&["show", "tax", "--budget", "100"]), @r"
+    lib.rs:41-43 fn tax
+    fn tax() -> u32 {
+        0
+    }
+    … cut; the rest: pimap show lib.rs:1-40
+    ");
+}
+
+#[test]
+fn a_test_file_that_is_no_cargo_target_is_run_through_the_one_that_holds_it() {
+    let repo = Repo::with(&[
+        ("Cargo.toml", "[package]\nname = 'tax'\nautotests = false\n[[test]]\nname = 'all'\n"),
+        ("src/lib.rs", "pub fn vat() {}\n"),
+        ("tests/all.rs", "mod rates;\n"),
+        ("tests/rates.rs", "#[test]\nfn is_due() {\n    tax::vat();\n}\n"),
+    ]);
+    assert_snapshot!(repo.json(&["show", "vat"])["run"], @r#"["cargo test --test all -- rates::is_due"]"#);
+}

@@ -190,6 +190,9 @@ impl Answer {
     }
 
     fn shares(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.scope.request.target.is_some() {
+            writeln!(f, "In the whole repository:")?;
+        }
         writeln!(f, "{:<12} {:>8} {:>8} {:>8} {:>10}", "", "analysed", "files", "imports", "unresolved")?;
         for (name, share) in &self.coverage.extractors {
             writeln!(

@@ -7,6 +7,7 @@ use crate::base::path::RepoPath;
 use crate::graph::answer::{Assets, Group, Link};
 use crate::graph::change::Diff;
 use crate::graph::records::{Confidence, Endpoint, FileId, Relation};
+use crate::graph::removal::Removal;
 use crate::graph::target::Root;
 use crate::graph::walk::{self, Impact, Inbound, TestFile};
 
@@ -23,7 +24,7 @@ impl Responder<'_> {
         let changed = diff.touched();
         self.start(&changed.iter().cloned().map(Root::At).collect::<Vec<_>>(), "inbound");
         let mut stranded = Vec::new();
-        if let Some(removal) = diff.removal(self.graph, &self.codebase.source, since)? {
+        if let Some(removal) = Removal::of(&diff, self.graph, &self.codebase.source, since)? {
             let (old, assets) = (&removal.old, Assets::new(&removal.old));
             let gone = removal.gone.iter().filter_map(|endpoint| assets.at(endpoint));
             self.answer.scope.request.roots.extend(gone.map(|asset| asset.because("removed")));

@@ -6,7 +6,7 @@ mod symbol_names;
 use std::ops::Range;
 use std::path::Path;
 
-use self::symbol_names::segments;
+pub use self::symbol_names::segments;
 use crate::base::path::{self, RepoPath};
 use crate::graph::answer::{Asset, Assets};
 use crate::graph::records::{Class, Endpoint, File, FileId, Graph, Relation};

@@ -74,6 +74,18 @@ impl Subject {
         subject
     }
 
+    /// Just these overloads, and those whose calls cannot be told from theirs.
+    pub fn of_overloads(graph: &Graph, chosen: &[SymbolId]) -> Self {
+        let mut subject = Self::new(graph, chosen.iter().copied().map(Endpoint::of));
+        let may_mean = |one: SymbolId, other: SymbolId| {
+            let (first, second) = (graph.symbol(one), graph.symbol(other));
+            let is_overload = one.0 == other.0 && first.is_namesake(second);
+            one == other || is_overload && !graph.files[one.0].tells_apart(first, second)
+        };
+        subject.symbols.retain(|&id| chosen.iter().any(|&one| may_mean(one, id)));
+        subject
+    }
+
     pub fn is_empty(&self) -> bool {
         self.files.is_empty() && self.symbols.is_empty() && self.others.is_empty()
     }

@@ -9,6 +9,7 @@ pub static RULES: Rules = Rules {
     sharing: Sharing::Package,
     has_implicit_this: true,
     has_overloads: true,
+    has_typed_overloads: false,
     has_structural_interfaces: false,
     has_ambient_packages: false,
     has_implicit_submodules: false,

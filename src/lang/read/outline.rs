@@ -74,6 +74,7 @@ pub struct Outline<'a> {
     style: &'a Style,
     tier: Tier,
     walked: Option<(Semantics, Vec<Definition>)>,
+    syntax_error: Option<u32>,
 }
 
 impl<'a> Outline<'a> {
@@ -88,6 +89,7 @@ impl<'a> Outline<'a> {
             style,
             tier,
             walked: None,
+            syntax_error: None,
         }
     }
 
@@ -155,6 +157,7 @@ impl<'a> Outline<'a> {
         'a: 't,
     {
         if self.wants_bodies() {
+            self.syntax_error = roots.iter().find_map(|root| root.first_error_line());
             self.walked = Some(Walker::run(dialect, roots, self.text, self.definitions()));
         }
     }
@@ -199,7 +202,13 @@ impl<'a> Outline<'a> {
             semantics,
             surface: self.surface,
             facts: Facts { doc, symbols, package, generated, is_entry, ..self.facts },
-            detail: Detail { definitions, imports: self.sites, aliases: self.aliases, skipped },
+            detail: Detail {
+                definitions,
+                imports: self.sites,
+                aliases: self.aliases,
+                skipped,
+                syntax_error: self.syntax_error,
+            },
         }
     }
 

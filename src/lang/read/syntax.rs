@@ -117,6 +117,15 @@ impl<'a> Node<'a> {
         self.raw.has_error()
     }
 
+    /// The line of the first syntax error in it.
+    pub fn first_error_line(self) -> Option<u32> {
+        let mut node = self.has_error().then_some(self.raw)?;
+        while let Some(inner) = node.children(&mut node.walk()).find(|child| child.has_error()) {
+            node = inner;
+        }
+        Some(self.wrap(node).line())
+    }
+
     /// The smallest node that holds these bytes.
     pub fn spanning(self, bytes: &Range<usize>) -> Option<Self> {
         self.raw.descendant_for_byte_range(bytes.start, bytes.end).map(|raw| self.wrap(raw))

@@ -10,6 +10,8 @@ pub struct Rules {
     pub has_implicit_this: bool,
     /// Whether members of one name are told apart by how they are used, so that a subtype's need not hide its base's.
     pub has_overloads: bool,
+    /// Whether a call is matched to an overload by its arguments' types, and not only by their number.
+    pub has_typed_overloads: bool,
     /// Whether a type implements an interface just by having its methods.
     pub has_structural_interfaces: bool,
     /// Whether a name that nothing declares may be a package that needs no import, as a Rust crate is.
@@ -61,6 +63,7 @@ impl Rules {
         sharing: Sharing::Modules,
         has_implicit_this: false,
         has_overloads: false,
+        has_typed_overloads: false,
         has_structural_interfaces: false,
         has_ambient_packages: false,
         has_implicit_submodules: false,

@@ -14,6 +14,7 @@ pub static RULES: Rules = Rules {
     sharing: Sharing::Directory,
     has_implicit_this: false,
     has_overloads: false,
+    has_typed_overloads: false,
     has_structural_interfaces: false,
     has_ambient_packages: false,
     has_implicit_submodules: false,

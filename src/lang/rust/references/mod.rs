@@ -21,6 +21,7 @@ pub static RULES: Rules = Rules {
     sharing: Sharing::Modules,
     has_implicit_this: false,
     has_overloads: true,
+    has_typed_overloads: false,
     has_structural_interfaces: false,
     has_ambient_packages: true,
     has_implicit_submodules: false,

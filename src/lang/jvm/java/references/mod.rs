@@ -16,6 +16,7 @@ pub static RULES: Rules = Rules {
     sharing: Sharing::Package,
     has_implicit_this: true,
     has_overloads: true,
+    has_typed_overloads: true,
     has_structural_interfaces: false,
     has_ambient_packages: false,
     has_implicit_submodules: false,

@@ -1,0 +1,138 @@
+//! Who still uses what a change removed. Only the graph from before the change can tell.
+
+use std::collections::BTreeSet;
+
+use super::build;
+use super::change::{DefinitionDiff, Diff, FileDiff, How};
+use super::records::{Endpoint, FileId, Graph, SymbolId};
+use super::walk::{Inbound, Matches, Subject, User};
+use crate::base::error::Result;
+use crate::base::path::RepoPath;
+use crate::repo::git;
+use crate::repo::source::{Basis, Source};
+
+/// Its places are all in `old`.
+pub struct Removal {
+    pub old: Graph,
+    pub gone: Vec<Endpoint>,
+    /// The files that used what is gone, and still have one of the lines that did so.
+    pub stranded: Vec<User>,
+    /// The same for overloads with a new signature, whose old calls may now seem to mean another.
+    pub outdated: Vec<User>,
+}
+
+impl Removal {
+    /// `None` if nothing was removed, which spares reading the old source.
+    pub fn of(diff: &Diff, graph: &Graph, source: &Source<'_>, since: &str) -> Result<Option<Self>> {
+        let has_lost = |file: &&FileDiff| {
+            let is_loss = |changed: &DefinitionDiff| {
+                changed.how == How::Removed || is_redeclared_overload(graph, file, changed)
+            };
+            file.id.is_none() || file.renamed_from.is_some() || file.definitions.iter().any(is_loss)
+        };
+        let shrunk: Vec<&FileDiff> = diff.files.iter().filter(has_lost).collect();
+        if shrunk.is_empty() {
+            return Ok(None);
+        }
+        let (_, old) = build::open(source.repo, Basis::Rev(since.to_owned()))?;
+        let inbound = Inbound::new(&old);
+        let users = |subject: Subject| inbound.uses(&subject, Matches::Likely, 1).users;
+        let overloads = |how: How| -> Vec<SymbolId> {
+            shrunk.iter().flat_map(|file| distinct_overloads(&old, file, how)).collect()
+        };
+        let still_written = |users: Vec<User>| -> Vec<User> {
+            users.iter().filter_map(|user| on_kept_lines(source, &old, user)).collect()
+        };
+
+        let mut gone: Vec<Endpoint> =
+            shrunk.iter().flat_map(|file| lost_names(&old, graph, file.old_path())).collect();
+        let of_names = users(Subject::new(&old, gone.clone()));
+        let mut found: Vec<User> = of_names.iter().filter_map(|user| unmoved(&old, graph, user)).collect();
+        let mut lost_overloads = overloads(How::Removed);
+        lost_overloads
+            .retain(|&id| !gone.contains(&Endpoint::of(id)) && !gone.contains(&Endpoint::File(id.0)));
+        found.extend(users(Subject::of_overloads(&old, &lost_overloads)));
+        gone.extend(lost_overloads.into_iter().map(Endpoint::of));
+
+        let stranded = still_written(by_file(found));
+        let outdated = still_written(users(Subject::of_overloads(&old, &overloads(How::SignatureChanged))));
+        Ok(Some(Self { old, gone, stranded, outdated }))
+    }
+
+    /// The stranded and the outdated files, by their places in the present graph.
+    pub fn stranded_files(&self, graph: &Graph) -> Vec<FileId> {
+        let users = self.stranded.iter().chain(&self.outdated);
+        users.filter_map(|user| graph.file(self.old.files[user.file].path.as_str())).collect()
+    }
+}
+
+fn is_redeclared_overload(graph: &Graph, file: &FileDiff, changed: &DefinitionDiff) -> bool {
+    let Some((id, at)) = file.id.zip(changed.at).filter(|_| changed.how == How::SignatureChanged) else {
+        return false;
+    };
+    let (file, symbol) = (&graph.files[id], graph.symbol((id, at)));
+    file.rules().is_some_and(|rules| rules.has_overloads)
+        && file.symbols.iter().filter(|other| other.is_namesake(symbol)).count() > 1
+}
+
+/// What a removed or re-declared definition was.
+pub fn old_symbol(old: &Graph, file: &FileDiff, changed: &DefinitionDiff) -> Option<SymbolId> {
+    let (id, was) =
+        (old.file(file.old_path().as_str())?, changed.old.as_ref().unwrap_or(&changed.definition));
+    let at = old.files[id].symbols.iter().position(|it| it.line == was.line && it.name == was.name)?;
+    Some((id, at))
+}
+
+/// The definitions that changed in this way, and whose calls were told from those of their namesakes.
+fn distinct_overloads(old: &Graph, file: &FileDiff, how: How) -> Vec<SymbolId> {
+    let changed = file.definitions.iter().filter(|changed| changed.how == how);
+    let symbols = changed.filter_map(|changed| old_symbol(old, file, changed));
+    symbols.filter(|&(id, at)| old.files[id].is_distinct_overload(at)).collect()
+}
+
+/// The file at `path` if `new` lacks it, or else its symbols whose names `new` lacks.
+fn lost_names(old: &Graph, new: &Graph, path: &RepoPath) -> Vec<Endpoint> {
+    let Some(id) = old.file(path.as_str()) else { return Vec::new() };
+    let Some(now) = new.file(path.as_str()).map(|now| &new.files[now]) else {
+        return vec![Endpoint::File(id)];
+    };
+    let kept: BTreeSet<_> = now.symbols.iter().map(|symbol| (&symbol.name, &symbol.parent)).collect();
+    let symbols = old.files[id].symbols.iter().enumerate();
+    let gone = symbols.filter(|(_, symbol)| !kept.contains(&(&symbol.name, &symbol.parent)));
+    gone.map(|(at, _)| Endpoint::Symbol(id, at)).collect()
+}
+
+/// The part of an old use whose names do not now lead somewhere else.
+fn unmoved(old: &Graph, new: &Graph, user: &User) -> Option<User> {
+    let now = &new.files[new.file(old.files[user.file].path.as_str())?];
+    let found: BTreeSet<&str> =
+        now.edges.iter().filter_map(|edge| Some(&*new.symbol(edge.to.symbol()?).name)).collect();
+    user.only(|_, edge| edge.to.symbol().is_none_or(|id| !found.contains(&*old.symbol(id).name)))
+}
+
+/// The part of an old use that is still written.
+fn on_kept_lines(source: &Source<'_>, old: &Graph, user: &User) -> Option<User> {
+    let before = &old.files[user.file];
+    let listed = source.listing.get(before.path.as_str())?;
+    let old_id = git::ObjectId::from_hex(before.content_id.as_ref()?.as_bytes()).ok()?;
+    let (old_text, new_text) =
+        (source.text(&git::File { id: old_id, ..listed.clone() })?, source.text(listed)?);
+    let (old_lines, kept): (Vec<&str>, BTreeSet<&str>) =
+        (old_text.lines().collect(), new_text.lines().collect());
+    user.on_lines(|line| {
+        old_lines.get((line as usize).wrapping_sub(1)).is_some_and(|text| kept.contains(text))
+    })
+}
+
+/// One user for each file, with all its uses.
+fn by_file(mut users: Vec<User>) -> Vec<User> {
+    users.sort_by_key(|user| user.file);
+    let mut merged: Vec<User> = Vec::new();
+    for user in users {
+        match merged.last_mut().filter(|last| last.file == user.file) {
+            Some(last) => last.uses.extend(user.uses),
+            None => merged.push(user),
+        }
+    }
+    merged
+}
