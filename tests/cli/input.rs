@@ -1,9 +1,5 @@
 //! Awkward repositories: odd names, symlinks, encodings and hostile text.
 
-use std::fs;
-
-use insta::assert_snapshot;
-
 use crate::support::{BINARY, Repo, strings};
 
 #[test]
@@ -54,7 +50,7 @@ fn any_name_is_listed_with_links_that_resolve() {
     repo.commit("map");
     repo.remove(".git/pimap");
     repo.ok(&["validate"]);
-    assert_snapshot!(repo.section("app/.pi-map.index.md", "children"));
+    insta::assert_snapshot!(repo.section("app/.pi-map.index.md", "children"));
     assert!(repo.read("app/__x__/.pi-map.md").starts_with("# app/\\_\\_x\\_\\_\n"));
     assert_eq!(strings(&repo.json(&["patch", "app/(site)/[id]"])["changed"]), ["app/(site)/[id]/[id].py"]);
     repo.ok(&["clean"]);
@@ -64,6 +60,7 @@ fn any_name_is_listed_with_links_that_resolve() {
 #[cfg(unix)]
 #[test]
 fn symlinks_and_submodules_are_listed_and_never_entered() {
+    use std::fs;
     use std::os::unix::fs::symlink;
     let repo = Repo::with(&[("src/a.py", ""), ("moved/b.py", "")]);
     fs::write(repo.home.join("private.py"), "\"\"\"Outside words.\"\"\"\n").unwrap();

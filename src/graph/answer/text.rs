@@ -85,7 +85,7 @@ impl Answer {
     fn heading(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let request = &self.scope.request;
         if let Some(file) = &request.stored_at {
-            return writeln!(f, "Stored in {}", quote(file));
+            return writeln!(f, "Stored in {}", text::one_line(file));
         }
         if let (false, Some(target)) = (request.found, &request.target) {
             return writeln!(f, "{NOT_FOUND}: {}\n", quote(target));

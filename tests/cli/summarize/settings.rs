@@ -1,7 +1,7 @@
 //! Who may choose the provider, and where a key may go.
 
 use super::server::Server;
-use super::{FILE, entries, shop};
+use super::{FILE, shop};
 use crate::support::{BINARY, Repo};
 
 fn write_user_settings(repo: &Repo, lines: &str) {
@@ -38,7 +38,7 @@ fn a_standing_command_does_not_run_the_repositorys_script() {
     write_user_settings(&repo, "command = \"sh sum.sh\"\n");
     assert_eq!(repo.pimap(&["summarize", "--limit", "1"]).code, 1);
     repo.ok(&["summarize", "--limit", "1", "--command", "sh sum.sh"]);
-    assert_eq!(entries(&repo)[0]["summary"], "From the repository.");
+    assert_eq!(super::entries(&repo)[0]["summary"], "From the repository.");
 }
 
 #[test]
