@@ -110,6 +110,12 @@ impl Diff {
     }
 }
 
+impl DefinitionDiff {
+    pub fn is_made_private(&self) -> bool {
+        !self.definition.public && self.old.as_ref().is_some_and(|old| old.public)
+    }
+}
+
 impl FileDiff {
     pub fn old_path(&self) -> &RepoPath {
         self.renamed_from.as_ref().unwrap_or(&self.path)
@@ -218,6 +224,9 @@ fn compare(before: &Version, after: &Version) -> Vec<DefinitionDiff> {
                 .position(|&old| before.definitions[old].signature == definition.signature);
             match same.map(|place| olds.remove(place)) {
                 Some(old) if before.bodies[old] == after.bodies[new] => {}
+                Some(old) if before.definitions[old].public != definition.public => {
+                    report(How::SignatureChanged, Some(new), definition, Some(&before.definitions[old]));
+                }
                 Some(old) if before.definitions[old].markers != definition.markers => {
                     report(How::DecoratorsChanged, Some(new), definition, Some(&before.definitions[old]));
                 }

@@ -17,7 +17,8 @@ pub struct Removal {
     pub gone: Vec<Endpoint>,
     /// The files that used what is gone, and still have one of the lines that did so.
     pub stranded: Vec<User>,
-    /// The same for overloads with a new signature, whose old calls may now seem to mean another.
+    /// The same for what is no longer public, and for overloads with a new signature. Their old uses may
+    /// now lead nowhere, or to something else.
     pub outdated: Vec<User>,
 }
 
@@ -26,7 +27,9 @@ impl Removal {
     pub fn of(diff: &Diff, graph: &Graph, source: &Source<'_>, since: &str) -> Result<Option<Self>> {
         let has_lost = |file: &&FileDiff| {
             let is_loss = |changed: &DefinitionDiff| {
-                changed.how == How::Removed || is_redeclared_overload(graph, file, changed)
+                changed.how == How::Removed
+                    || changed.is_made_private()
+                    || is_redeclared_overload(graph, file, changed)
             };
             file.id.is_none() || file.renamed_from.is_some() || file.definitions.iter().any(is_loss)
         };
@@ -55,7 +58,12 @@ impl Removal {
         gone.extend(lost_overloads.into_iter().map(Endpoint::of));
 
         let stranded = still_written(by_file(found));
-        let outdated = still_written(users(Subject::of_overloads(&old, &overloads(How::SignatureChanged))));
+        let mut redeclared = overloads(How::SignatureChanged);
+        for file in &shrunk {
+            let hidden = file.definitions.iter().filter(|changed| changed.is_made_private());
+            redeclared.extend(hidden.filter_map(|changed| old_symbol(&old, file, changed)));
+        }
+        let outdated = still_written(users(Subject::of_overloads(&old, &redeclared)));
         Ok(Some(Self { old, gone, stranded, outdated }))
     }
 
@@ -102,12 +110,19 @@ fn lost_names(old: &Graph, new: &Graph, path: &RepoPath) -> Vec<Endpoint> {
     gone.map(|(at, _)| Endpoint::Symbol(id, at)).collect()
 }
 
-/// The part of an old use whose names do not now lead somewhere else.
+/// The part of an old use whose names do not now lead to a new place. A place that the file used already,
+/// such as a C function's prototype, does not make up for what is gone.
 fn unmoved(old: &Graph, new: &Graph, user: &User) -> Option<User> {
-    let now = &new.files[new.file(old.files[user.file].path.as_str())?];
-    let found: BTreeSet<&str> =
-        now.edges.iter().filter_map(|edge| Some(&*new.symbol(edge.to.symbol()?).name)).collect();
-    user.only(|_, edge| edge.to.symbol().is_none_or(|id| !found.contains(&*old.symbol(id).name)))
+    let now = new.file(old.files[user.file].path.as_str())?;
+    let (before, after) = (used_names(old, user.file), used_names(new, now));
+    let moved: BTreeSet<&str> = after.difference(&before).map(|(name, ..)| *name).collect();
+    user.only(|_, edge| edge.to.symbol().is_none_or(|id| !moved.contains(&*old.symbol(id).name)))
+}
+
+/// The name, parent and file of each symbol that a file uses.
+fn used_names(graph: &Graph, file: FileId) -> BTreeSet<(&str, &Option<String>, &RepoPath)> {
+    let used = graph.files[file].edges.iter().filter_map(|edge| edge.to.symbol());
+    used.map(|id| (&*graph.symbol(id).name, &graph.symbol(id).parent, &graph.files[id.0].path)).collect()
 }
 
 /// The part of an old use that is still written.

@@ -46,7 +46,7 @@ pub struct ChangedFile {
     pub path: RepoPath,
     pub change: FileChange,
     pub renamed_from: Option<RepoPath>,
-    /// The imports and links that still lead to the path that it had.
+    /// For each file that still leads to the path that it had, the first import, link or use.
     pub callers: Vec<Caller>,
     /// The line of a new syntax error, if that may be why definitions seem to be removed.
     pub syntax_error_line: Option<u32>,
@@ -71,6 +71,7 @@ pub struct ChangedDefinition {
     pub end_line: u32,
     pub signature: String,
     pub old_signature: Option<String>,
+    pub made_private: bool,
     /// The decorators, annotations or attributes that it has gained, and those that it has lost.
     pub added_decorators: Vec<String>,
     pub removed_decorators: Vec<String>,
@@ -162,6 +163,7 @@ fn changed_file(file: &FileDiff, callers: &mut Callers<'_>) -> ChangedFile {
             end_line: definition.end_line,
             signature: definition.signature.clone(),
             old_signature: (changed.how == How::SignatureChanged).then(|| old.signature.clone()),
+            made_private: changed.is_made_private(),
             added_decorators: only_in(definition, old),
             removed_decorators: only_in(old, definition),
             callers: callers.of(file, changed),
@@ -191,15 +193,12 @@ impl Callers<'_> {
             return callers;
         }
         match (changed.how, file.id.zip(changed.at)) {
-            (How::Added | How::SignatureChanged, Some(id))
-                if !file.is_new && self.searches < MAX_SEARCHES =>
-            {
+            (_, Some(id)) if self.searches < MAX_SEARCHES && self.may_break_callers(file, changed) => {
                 self.searches += 1;
                 let graph = self.inbound.graph;
                 let users = self.inbound.uses(&Subject::of_overloads(graph, &[id]), Matches::Likely, 1).users;
                 // What is new has no old callers of its base or of a like name.
-                let sure =
-                    |certainty| changed.how == How::SignatureChanged || certainty == Certainty::Resolved;
+                let sure = |certainty| changed.how != How::Added || certainty == Certainty::Resolved;
                 let untouched = users.iter().filter_map(|user| {
                     let path = &graph.files[user.file].path;
                     user.only(|certainty, edge| sure(certainty) && edge.usage != Some(Usage::Import))?
@@ -208,6 +207,27 @@ impl Callers<'_> {
                 untouched.flat_map(|user| callers(&graph.files[user.file], &user)).collect()
             }
             _ => Vec::new(),
+        }
+    }
+
+    fn may_break_callers(&self, file: &FileDiff, changed: &DefinitionDiff) -> bool {
+        let now = &changed.definition;
+        match changed.how {
+            How::SignatureChanged => true,
+            // One more or fewer can change how it is called, as `@property` does.
+            How::DecoratorsChanged => {
+                now.is_member
+                    && changed.old.as_ref().is_some_and(|old| old.markers.len() != now.markers.len())
+            }
+            // In a new file, only what came from another file and changed on the way has old callers to mind.
+            How::Added if file.is_new => {
+                self.diff.files.iter().flat_map(|other| &other.definitions).any(|other| {
+                    let was = &other.definition;
+                    other.how == How::Removed && was.name == now.name && was.signature != now.signature
+                })
+            }
+            How::Added => true,
+            How::Removed | How::BodyChanged => false,
         }
     }
 
@@ -230,7 +250,15 @@ impl Callers<'_> {
     fn of_old_path(&self, file: &FileDiff) -> Vec<Caller> {
         let Some(Removal { old, stranded, .. }) = self.removal else { return Vec::new() };
         let Some(id) = old.file(file.old_path().as_str()) else { return Vec::new() };
-        callers_of(old, stranded, &Endpoint::File(id))
+        let mut found = Vec::new();
+        for user in stranded {
+            let user = user.only(|_, edge| edge.to == Endpoint::File(id)).or_else(|| {
+                // Where a package is imported whole, as in Go, only the uses of its names lead to the file.
+                user.only(|_, edge| file.renamed_from.is_some() && edge.to.file() == Some(id))
+            });
+            found.extend(user.and_then(|user| callers(&old.files[user.file], &user).into_iter().next()));
+        }
+        found
     }
 }
 

@@ -116,6 +116,7 @@ fn changed_definition(f: &mut Formatter<'_>, definition: &ChangedDefinition, sty
     let how = match definition.change {
         How::Added => "added",
         How::Removed => "removed",
+        How::SignatureChanged if definition.made_private => "no longer public",
         How::SignatureChanged => "signature changed",
         How::DecoratorsChanged => "decorators changed",
         How::BodyChanged => "body changed",
@@ -123,7 +124,7 @@ fn changed_definition(f: &mut Formatter<'_>, definition: &ChangedDefinition, sty
     let place =
         if definition.change == How::Removed { String::new() } else { format!(", line {}", definition.line) };
     writeln!(f, "  {bullet}{how}: {} {}{place}", definition.kind.label(), code(&definition.name))?;
-    if let Some(old) = &definition.old_signature {
+    if let Some(old) = definition.old_signature.as_ref().filter(|old| **old != definition.signature) {
         writeln!(f, "    {bullet}was: {}\n    {bullet}now: {}", code(old), code(&definition.signature))?;
     }
     for (verb, decorators) in

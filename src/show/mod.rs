@@ -177,7 +177,7 @@ impl Composer<'_> {
     fn targets(mut self, targets: &[String], pattern: Option<&Pattern>) -> Result<Answer> {
         let (mut items, mut others, mut misses) = (Vec::new(), Vec::new(), Vec::new());
         for target in targets {
-            match targets::find(self.reader, target, &self.request.cwd) {
+            match targets::find(self.reader, target, &self.request.cwd, self.page.room_for_source()) {
                 Ok(found) => {
                     items.extend(found.items);
                     others.extend(found.others);

@@ -143,6 +143,11 @@ impl Page {
         self.room
     }
 
+    /// What is left however long the closing commands are.
+    pub fn room_for_source(&self) -> usize {
+        self.room - self.room / 3
+    }
+
     /// Takes `cost` from the room, if there is that much.
     pub fn spend(&mut self, cost: usize) -> bool {
         let fits = cost <= self.room;
@@ -191,7 +196,7 @@ impl Page {
 
     /// Adds as many of `lines` to the very end as fit in a third of the room.
     pub fn close_with_share(&mut self, lines: &[String]) {
-        let kept = self.room - self.room / 3;
+        let kept = self.room_for_source();
         self.room -= kept;
         for line in lines {
             self.close_with(line);

@@ -43,10 +43,11 @@ pub enum Miss {
     Because(String),
 }
 
-pub fn find(reader: &Reader<'_>, text: &str, cwd: &RepoPath) -> Result<Found, Miss> {
+/// `room` is what source can count on, in tokens.
+pub fn find(reader: &Reader<'_>, text: &str, cwd: &RepoPath, room: usize) -> Result<Found, Miss> {
     let (graph, root) = (reader.graph, reader.codebase.source.repo.root());
     let typed = Typed::new(text, cwd, root);
-    let mut found = match lines_of_file(reader, text, cwd) {
+    let mut found = match lines_of_file(reader, text, cwd, room) {
         Some(found) => found?,
         None => by_name(graph, &typed),
     };
@@ -78,7 +79,12 @@ pub fn take_paths(graph: &Graph, items: &mut Vec<Item>) -> Vec<RepoPath> {
 }
 
 /// `FILE:LINE` is the definition around that line, and `FILE:FIRST-LAST` is those lines.
-fn lines_of_file(reader: &Reader<'_>, text: &str, cwd: &RepoPath) -> Option<Result<Found, Miss>> {
+fn lines_of_file(
+    reader: &Reader<'_>,
+    text: &str,
+    cwd: &RepoPath,
+    room: usize,
+) -> Option<Result<Found, Miss>> {
     let (path, lines) = text.rsplit_once(':')?;
     let (first, last) = lines.split_once('-').map_or((lines, None), |(first, last)| (first, Some(last)));
     let first = first.parse::<u32>().ok()?.max(1);
@@ -103,6 +109,16 @@ fn lines_of_file(reader: &Reader<'_>, text: &str, cwd: &RepoPath) -> Option<Resu
     let exact = |last: u32| {
         file.symbols.iter().position(|symbol| (symbol.first_line, symbol.end_line) == (first, last))
     };
+    // A cut from the top of a long definition might stop short of the line.
+    let is_too_long = |&at: &usize| reader.definition((id, at)).cost() > room;
+    if let Some(at) = file.symbol_at(first).filter(|_| last.is_none()).filter(is_too_long) {
+        let (symbol, start) = (&file.symbols[at], first.saturating_sub(NEARBY_LINES));
+        if start > symbol.line + 1 {
+            let items =
+                vec![Item::Lines(id, symbol.line, symbol.line), Item::Lines(id, start, symbol.end_line)];
+            return Some(Ok(Found { items, others: Vec::new() }));
+        }
+    }
     let item = match (last, last.map_or_else(|| file.symbol_at(first), exact)) {
         (_, Some(at)) => Item::Definition((id, at)),
         (Some(last), None) => Item::Lines(id, first, last.min(length)),

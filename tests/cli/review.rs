@@ -135,3 +135,61 @@ fn a_changed_decorator_and_a_syntax_error_are_told_from_other_changes() {
     not found: delete; crud.py has that name, and does not parse near line 5
     ");
 }
+
+#[test]
+fn what_breaks_callers_without_a_new_signature_lists_them() {
+    let repo = Repo::with(&[
+        ("tax.ts", "export function vat() {}\n"),
+        ("cart.ts", "import { vat } from './tax';\n"),
+        ("dict.h", "void release(int dict);\n"),
+        ("dict.c", "#include \"dict.h\"\nvoid release(int dict) {}\n"),
+        ("main.c", "#include \"dict.h\"\nint main(void) { release(1); }\n"),
+        (
+            "box.py",
+            "class Box:\n    @property\n    def size(self):\n        return 1\n\n\nprint(Box().size)\n",
+        ),
+    ]);
+    repo.edit("tax.ts", "export function", "export {};\nfunction");
+    repo.edit("dict.c", "void release", "void let_go");
+    repo.edit("box.py", "    @property\n", "");
+    assert_snapshot!(repo.ok(&["review", "HEAD"]), @r"
+    Since HEAD: 3 files and 4 definitions changed.
+
+    box.py
+      decorators changed: method Box.size, line 2
+        lost: @property
+        left alone: box.py:6
+    dict.c
+      removed: fn release
+        still used by: main.c:2 in main
+      added: fn let_go, line 2
+    tax.ts
+      no longer public: fn vat, line 2
+        left alone: cart.ts:1
+    ");
+}
+
+#[test]
+fn a_move_lists_the_callers_that_it_breaks() {
+    let main = "package main\n\nimport (\n\t\"shop/sets\"\n\t\"shop/tax\"\n)\n\nfunc main() {\n\tsets.New()\n\ttax.Vat()\n}\n";
+    let repo = Repo::with(&[
+        ("go.mod", "module shop\n"),
+        ("main.go", main),
+        ("sets/sets.go", "package sets\n\nfunc New() {}\n"),
+        ("tax/tax.go", "package tax\n\nfunc Rate() {}\n\nfunc Vat() {}\n"),
+    ]);
+    repo.git(&["mv", "sets", "bags"]);
+    repo.edit("tax/tax.go", "\nfunc Vat() {}\n", "");
+    repo.write("tax/vat.go", "package tax\n\nfunc Vat(region string) {}\n");
+    assert_snapshot!(repo.ok(&["review", "HEAD"]), @r"
+    Since HEAD: 3 files and 2 definitions changed.
+
+    bags/sets.go (renamed from sets/sets.go)
+      still named by: main.go:9 in main
+    tax/tax.go
+      removed: fn Vat
+    tax/vat.go (new)
+      added: fn Vat, line 3
+        left alone: main.go:10 in main
+    ");
+}

@@ -398,3 +398,38 @@ fn a_test_file_that_is_no_cargo_target_is_run_through_the_one_that_holds_it() {
     ]);
     assert_snapshot!(repo.json(&["show", "vat"])["run"], @r#"["cargo test --test all -- rates::is_due"]"#);
 }
+
+#[test]
+fn a_line_deep_in_a_long_definition_is_among_those_printed() {
+    let text = large().ok(&["show", "big.py:205", "--budget", "300"]);
+    assert!(text.starts_with("big.py:5\ndef long():\n") && text.contains("value_199 = "), "{text}");
+}
+
+#[test]
+fn a_name_is_found_through_the_module_that_passes_it_on() {
+    let repo = Repo::with(&[
+        ("kit/__init__.py", "from _kit.errors import raises\n"),
+        ("_kit/__init__.py", ""),
+        ("_kit/errors.py", "def raises(): pass\n"),
+    ]);
+    assert_eq!(
+        repo.ok(&["show", "--only", "kit.raises"]),
+        "_kit/errors.py:1 fn raises\ndef raises(): pass\n"
+    );
+}
+
+#[test]
+fn a_tagged_go_test_is_run_only_for_what_it_uses_itself() {
+    let repo = Repo::with(&[
+        ("go.mod", "module shop\n"),
+        ("tax/tax.go", "package tax\n\nfunc Vat() {}\n"),
+        ("app/app.go", "package app\n\nimport \"shop/tax\"\n\nfunc Main() { tax.Vat() }\n"),
+        (
+            "live/live_test.go",
+            "//go:build live\n\npackage live\n\nimport \"shop/app\"\n\nfunc TestAll(t *testing.T) { app.Main() }\n",
+        ),
+    ]);
+    let run = |name: &str| repo.json(&["show", name])["run"].to_string();
+    assert!(run("app.Main").contains("-tags live"), "{}", run("app.Main"));
+    assert!(!run("Vat").contains("-tags"), "{}", run("Vat"));
+}

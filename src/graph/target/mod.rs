@@ -3,6 +3,7 @@
 mod nearest;
 mod symbol_names;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
@@ -11,6 +12,7 @@ use crate::base::path::{self, RepoPath};
 use crate::graph::answer::{Asset, Assets};
 use crate::graph::records::{Class, Endpoint, File, FileId, Graph, Relation};
 use crate::lang::SymbolKind;
+use crate::lang::semantics::Usage;
 
 /// What a question starts from.
 #[derive(Clone, PartialEq, Eq)]
@@ -103,7 +105,7 @@ impl<'a> Typed<'a> {
     /// All that the text names, in the first reading that names anything.
     pub fn candidates(&self, graph: &Graph) -> Vec<Root> {
         type Reading = fn(&Typed<'_>, &Graph) -> Vec<Root>;
-        let readings: [(&[&str], Reading); 9] = [
+        let readings: [(&[&str], Reading); 10] = [
             (&["file", "dir"], |typed, graph| typed.exact_path(graph).map(Root::At).into_iter().collect()),
             (&["symbol"], |typed, graph| typed.in_file(graph)),
             (&["contract"], |typed, graph| typed.authorities(graph)),
@@ -112,6 +114,7 @@ impl<'a> Typed<'a> {
             (&["symbol"], |typed, graph| typed.symbols(graph)),
             (&[], |typed, graph| typed.path_ending(graph).into_iter().map(Root::At).collect()),
             (&[], |typed, graph| typed.module(graph)),
+            (&["symbol"], |typed, graph| typed.reexport(graph)),
             (&["external"], |typed, graph| typed.external(graph)),
         ];
         let allowed = readings.iter().filter(|(kinds, _)| self.kind.is_none_or(|kind| kinds.contains(&kind)));
@@ -184,6 +187,21 @@ impl<'a> Typed<'a> {
         let files = graph.scanned().filter(|(_, file)| is_module(file)).map(|(id, _)| Endpoint::File(id));
         let dirs = graph.dirs.iter().filter(|dir| !dir.path.is_root() && ends_so(dir.path.as_str()));
         files.chain(dirs.filter_map(|dir| at_path(graph, &dir.path))).map(Root::At).collect()
+    }
+
+    /// A name that a module only passes on, as `pytest.raises`.
+    fn reexport(&self, graph: &Graph) -> Vec<Root> {
+        let Some((module, name)) = self.text.rsplit_once(['.', ':']) else { return Vec::new() };
+        let mut found = BTreeSet::new();
+        for root in self.with(module).module(graph) {
+            let home = root.path(graph).unwrap_or_default();
+            let is_direct = |file: &&File| file.path == home || file.path.dir() == home;
+            let edges = graph.files[root.files(graph)].iter().filter(is_direct).flat_map(|file| &file.edges);
+            let imported =
+                edges.filter(|edge| edge.usage == Some(Usage::Import)).filter_map(|edge| edge.to.symbol());
+            found.extend(imported.filter(|&id| graph.symbol(id).name == name));
+        }
+        found.into_iter().map(Endpoint::of).map(Root::At).collect()
     }
 
     /// A project's main class often has the project's name, and must not be hidden by it.

@@ -24,7 +24,10 @@ pub fn commands(graph: &Graph, codebase: &Codebase<'_>, impact: &Impact) -> Vec<
     for test in impact.tests.iter().take((homes.len() * FILES_PER_CHANGE).clamp(FILES_PER_CHANGE, MAX_FILES))
     {
         let file = &graph.files[test.user.file];
-        if let Some(entry) = layout.entry(file.path.as_str()) {
+        let Some(entry) = layout.entry(file.path.as_str()) else { continue };
+        // Tests that a plain build leaves out may drive live services, so a distant link is not enough.
+        let is_direct = homes.contains(&test.user.file) || test.reason.is_none() && test.user.depth <= 1;
+        if is_direct || facts(entry).build_constraint.is_none() {
             selections.push(Selection { file: entry, tests: named_tests(file, test).unwrap_or_default() });
         }
     }
