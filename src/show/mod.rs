@@ -1,6 +1,6 @@
 //! Reads code by name: whole definitions, what they call, who uses them and a test command, in one answer.
 //!
-//! - `targets` and `task` choose what to show, from names or from a description.
+//! - `targets` and `task` choose what to show, from names or from a description. `miss` says why not.
 //! - `sources` places it on the `page`, which keeps the budget. `outline` is its short form.
 //! - `matches` finds lines by a pattern.
 //! - `around` and `asides` make the lists below each definition.
@@ -9,6 +9,7 @@
 mod around;
 mod asides;
 mod matches;
+mod miss;
 mod outline;
 mod page;
 mod reader;
@@ -25,10 +26,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use self::around::{Around, Limits};
 use self::matches::Pattern;
+use self::miss::Miss;
 use self::page::{List, Page, Piece, Span, Tier};
 use self::reader::Reader;
 use self::sources::Printed;
-use self::targets::{Item, Miss};
+use self::targets::Item;
 use crate::base::error::{Error, Result};
 use crate::base::path::{RepoPath, quote};
 use crate::graph::Last;
