@@ -85,7 +85,7 @@ fn an_exact_name_leads_however_often_others_use_its_word() {
     let repo = project();
     repo.write("shop/kinds.py", "class Match:\n    pass\n");
     let busy = "def matched(match):\n    \"\"\"Match a match.\"\"\"\n    return Match(match.match)\n";
-    (0..6).for_each(|n| repo.write(&format!("shop/match_{n}.py"), busy));
+    (0..6).for_each(|n| repo.write(format!("shop/match_{n}.py"), busy));
     assert_eq!(first(&repo, "Match"), "Match");
 }
 
