@@ -159,7 +159,7 @@ impl File {
     pub fn tells_apart(&self, one: &Symbol, other: &Symbol) -> bool {
         let rules = self.rules().unwrap_or(&Rules::NONE);
         // A call of a constructor names only its type.
-        if one.parent.as_ref() == Some(&one.name) || rules.constructor == Some(&one.name) {
+        if one.is_named_as_its_type() || rules.constructor == Some(&one.name) {
             return false;
         }
         rules.has_typed_overloads || rules.has_overloads && !one.arity.overlaps(other.arity)
@@ -207,6 +207,11 @@ impl Symbol {
 
     pub fn is_callable(&self) -> bool {
         matches!(self.kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Macro)
+    }
+
+    /// As a constructor is in Java and C++.
+    pub fn is_named_as_its_type(&self) -> bool {
+        self.parent.as_ref() == Some(&self.name)
     }
 
     /// Whether both are one symbol to a caller, as overloads are.

@@ -39,31 +39,32 @@ impl Removal {
         }
         let (_, old) = build::open(source.repo, Basis::Rev(since.to_owned()))?;
         let inbound = Inbound::new(&old);
-        let users = |subject: Subject| inbound.uses(&subject, Matches::Likely, 1).users;
+        let still_using = |subject: &Subject| -> Vec<User> {
+            let users = inbound.uses(subject, Matches::Likely, 1).users;
+            let unmoved = users.iter().filter_map(|user| unmoved(&old, graph, user));
+            unmoved.filter_map(|user| on_kept_lines(source, &old, &user)).collect()
+        };
         let overloads = |how: How| -> Vec<SymbolId> {
             shrunk.iter().flat_map(|file| distinct_overloads(&old, file, how)).collect()
-        };
-        let still_written = |users: Vec<User>| -> Vec<User> {
-            users.iter().filter_map(|user| on_kept_lines(source, &old, user)).collect()
         };
 
         let mut gone: Vec<Endpoint> =
             shrunk.iter().flat_map(|file| lost_names(&old, graph, file.old_path())).collect();
-        let of_names = users(Subject::new(&old, gone.clone()));
-        let mut found: Vec<User> = of_names.iter().filter_map(|user| unmoved(&old, graph, user)).collect();
-        let mut lost_overloads = overloads(How::Removed);
-        lost_overloads
-            .retain(|&id| !gone.contains(&Endpoint::of(id)) && !gone.contains(&Endpoint::File(id.0)));
-        found.extend(users(Subject::of_overloads(&old, &lost_overloads)));
-        gone.extend(lost_overloads.into_iter().map(Endpoint::of));
+        let mut lost = Subject::new(&old, gone.clone());
+        for id in overloads(How::Removed) {
+            if !lost.holds(&Endpoint::of(id)) {
+                lost.symbols.insert(id);
+                gone.push(Endpoint::of(id));
+            }
+        }
+        let stranded = still_using(&lost);
 
-        let stranded = still_written(by_file(found));
         let mut redeclared = overloads(How::SignatureChanged);
         for file in &shrunk {
             let hidden = file.definitions.iter().filter(|changed| changed.is_made_private());
             redeclared.extend(hidden.filter_map(|changed| old_symbol(&old, file, changed)));
         }
-        let outdated = still_written(users(Subject::of_overloads(&old, &redeclared)));
+        let outdated = still_using(&Subject::of_overloads(&old, &redeclared));
         Ok(Some(Self { old, gone, stranded, outdated }))
     }
 
@@ -137,17 +138,4 @@ fn on_kept_lines(source: &Source<'_>, old: &Graph, user: &User) -> Option<User> 
     user.on_lines(|line| {
         old_lines.get((line as usize).wrapping_sub(1)).is_some_and(|text| kept.contains(text))
     })
-}
-
-/// One user for each file, with all its uses.
-fn by_file(mut users: Vec<User>) -> Vec<User> {
-    users.sort_by_key(|user| user.file);
-    let mut merged: Vec<User> = Vec::new();
-    for user in users {
-        match merged.last_mut().filter(|last| last.file == user.file) {
-            Some(last) => last.uses.extend(user.uses),
-            None => merged.push(user),
-        }
-    }
-    merged
 }

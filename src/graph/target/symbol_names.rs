@@ -40,7 +40,7 @@ pub fn find(graph: &Graph, files: impl Iterator<Item = FileId>, text: &str) -> V
     let found: Vec<SymbolId> =
         found.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, id)| id).collect();
     // A constructor that is named as its type is not a second match for that name.
-    let is_constructor = |&id: &SymbolId| graph.symbol(id).parent.as_ref() == Some(&graph.symbol(id).name);
+    let is_constructor = |&id: &SymbolId| graph.symbol(id).is_named_as_its_type();
     if found.iter().all(is_constructor) {
         found
     } else {

@@ -77,7 +77,7 @@ pub fn reached_by(file: &File, at: usize) -> usize {
     let at = file.outwards(at).filter(|&outer| file.symbols[outer].is_callable()).last().unwrap_or(at);
     let symbol = &file.symbols[at];
     let runs_unnamed = file.rules().is_some_and(|rules| rules.runs_unnamed(&symbol.name));
-    let is_implicit = runs_unnamed || symbol.parent.as_ref() == Some(&symbol.name) || !symbol.is_callable();
+    let is_implicit = runs_unnamed || symbol.is_named_as_its_type() || !symbol.is_callable();
     if is_implicit { file.parent_of(at).unwrap_or(at) } else { at }
 }
 
